@@ -1,0 +1,1 @@
+"""The schemas and layouts of the bundled formats."""

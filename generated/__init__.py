@@ -1,0 +1,1 @@
+"""Bindings for the bundled formats, generated from the schemas in flatbind.fbs."""
