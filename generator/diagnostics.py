@@ -83,20 +83,24 @@ class Report:
         close = difflib.get_close_matches(name.lower(), spellings, n=1, cutoff=0.7)
         return f"; did you mean '{spellings[close[0]]}'?" if close else ""
 
-    def raise_errors(self) -> None:
-        """Raises `SchemaError` if there are any, in the order of the text."""
-        if self.diagnostics:
-            order = {path: index for index, path in enumerate(self.sources)}
-            diagnostics = sorted(
-                dict.fromkeys(self.diagnostics),
-                key=lambda each: (order.get(each.position.path, -1), each.position),
-            )
-            raise SchemaError(diagnostics, self.sources)
+    def failure(self) -> SchemaError:
+        """The errors so far, in the order of the text."""
+        order = {path: index for index, path in enumerate(self.sources)}
+        diagnostics = sorted(
+            dict.fromkeys(self.diagnostics),
+            key=lambda each: (order.get(each.position.path, -1), each.position),
+        )
+        return SchemaError(diagnostics, self.sources)
 
 
-def printable(text: str) -> str:
-    """`text` with an escape in place of whatever a terminal might act on."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+def printable(text: str, keep: str = "") -> str:
+    """Escapes all that could steer a terminal, but for the characters in `keep`."""
+    if text.isprintable():
+        return text
+    return "".join(
+        char if char.isprintable() or char in keep else ascii(char)[1:-1]
+        for char in text
+    )
 
 
 def _describe(

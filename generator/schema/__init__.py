@@ -22,8 +22,10 @@ def read_schema(
     """
     report = Report()
     files = load(paths, include, read, report)
-    # What a missing or unparsed file declares is unknown: more errors would mislead.
-    report.raise_errors()
+    if files is None:
+        # What a missing or unparsed file declares is unknown, so stop here.
+        raise report.failure()
     schema = Resolver(report).resolve(paths, files)
-    report.raise_errors()
+    if report.diagnostics:
+        raise report.failure()
     return schema

@@ -7,7 +7,7 @@ import re
 import struct
 
 from ..syntax.tree import Constant
-from .model import Enum, Scalar, Union
+from .model import SCALARS, Enum, Scalar, Union
 from .scope import Scope
 
 _INTEGER = r"[-+]?(?:0[xX][0-9a-fA-F]+|[0-9]+)"
@@ -45,7 +45,7 @@ def parse_integer(text: str) -> int | None:
 def integer(constant: Constant, scalar: Scalar, scope: Scope) -> int | None:
     """The constant as an integer in the type's range. None after an error."""
     value = parse_integer(constant.text.strip(" "))
-    if value is None or constant.functions:
+    if value is None or constant.functions or constant.escaped:
         scope.error(constant, f"expected an integer, found {describe(constant)}")
         return None
     return value if fits(value, scalar, constant, scope) else None
@@ -63,6 +63,9 @@ def scalar_value(
     constant: Constant, scalar: Scalar, enum: Enum | None, scope: Scope
 ) -> bool | int | float | None:
     """The constant as a scalar or a value of an enum. None after an error."""
+    if constant.escaped:
+        scope.error(constant, "a number or name in quotes cannot have escapes")
+        return None
     if scalar.kind == "float":
         return _real(constant, scalar, scope)
     is_word = re.match(r"[A-Za-z_]", constant.text) and not constant.functions
@@ -73,6 +76,8 @@ def scalar_value(
         return None
     if is_word and (enum or constant.kind == "string"):
         value = _named_value(constant, enum, scope)
+        if value is not None and scalar == SCALARS["ulong"]:
+            value %= 1 << 64
         if value is not None and not fits(value, scalar, constant, scope):
             return None
     else:

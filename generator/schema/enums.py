@@ -14,7 +14,7 @@ from .symbols import BUILT_IN, Symbol
 
 
 def build_enum(node: tree.Enumeration, scope: Scope) -> Enum | None:
-    bit_flags = "bit_flags" in Attributes(node.attributes, scope)
+    bit_flags = _has_bit_flags(node, scope)
     for member in node.members:
         if member.type or "." in member.name.text:
             scope.error(member.name, "only a union's members name types")
@@ -23,17 +23,11 @@ def build_enum(node: tree.Enumeration, scope: Scope) -> Enum | None:
         name = node.name.text
         scope.error(node.name, f"an enum needs an integer type: enum {name} : ubyte")
         return None
-    scalar = _underlying(node.type, scope)
+    scalar = _underlying(node.type, node, scope)
     if scalar is None:
         return None
     members = []
-    for member, value in _numbered(node, scalar, scope):
-        if bit_flags:
-            bits = limits(scalar)[-1].bit_length()
-            if not 0 <= value < bits:
-                message = f"a flag of {scalar.name} is bit 0 to {bits - 1}, not {value}"
-                scope.error(member.value or member.name, message)
-            value = 1 << value % bits
+    for member, value in _numbered(node, scalar, bit_flags, scope):
         text, position = member.name
         members.append(
             EnumMember(name=text, position=position, doc=member.doc, value=value)
@@ -57,10 +51,10 @@ def build_enum(node: tree.Enumeration, scope: Scope) -> Enum | None:
 def plan_union(node: tree.Enumeration, scope: Scope) -> Callable[[], Union]:
     """Binds the members' names now; the result builds the union once they resolve."""
     namespace = scope.namespace
-    Attributes(node.attributes, scope)
-    scalar = (node.type and _underlying(node.type, scope)) or SCALARS["ubyte"]
+    bit_flags = _has_bit_flags(node, scope)
+    scalar = (node.type and _underlying(node.type, node, scope)) or SCALARS["ubyte"]
     members: list[tuple[tree.Name, tree.Member, int, String | Symbol]] = []
-    for member, tag in _numbered(node, scalar, scope):
+    for member, tag in _numbered(node, scalar, bit_flags, scope):
         name = member.name._replace(text=member.name.text.replace(".", "_"))
         if name.text == "NONE":
             scope.error(name, "'NONE' is the name of every union's empty member")
@@ -92,12 +86,6 @@ def plan_union(node: tree.Enumeration, scope: Scope) -> Callable[[], Union]:
 
 def _member_type(member: tree.Member, scope: Scope) -> String | Symbol | None:
     if member.type is None:
-        if member.name.text in BUILT_IN and not scope.symbols.compound(
-            member.name.text, scope.namespace
-        ):
-            message = "a union holds tables, structs and named strings (Text: string)"
-            scope.error(member.name, message)
-            return None
         return scope.symbols.use_compound(member.name, scope.namespace)
     type = scope.type(member.type) if isinstance(member.type, tree.Name) else None
     if isinstance(type, String) or (
@@ -108,8 +96,23 @@ def _member_type(member: tree.Member, scope: Scope) -> String | Symbol | None:
     return None
 
 
-def _underlying(node: tree.Name | tree.Brackets, scope: Scope) -> Scalar | None:
+def _has_bit_flags(node: tree.Enumeration, scope: Scope) -> bool:
+    attributes = Attributes(node.attributes, scope)
+    attributes.refuse("force_align", "is only for structs and vectors")
+    return "bit_flags" in attributes
+
+
+def _underlying(
+    node: tree.Name | tree.Brackets, owner: tree.Enumeration, scope: Scope
+) -> Scalar | None:
     type = BUILT_IN.get(node.text) if isinstance(node, tree.Name) else None
+    if isinstance(node, tree.Name) and not type:
+        # flatc lets an enum borrow the type of another, or its own, which is int.
+        symbol = scope.symbols.enum(node.text, scope.namespace)
+        if symbol and isinstance(symbol.declaration, Enum):
+            type = symbol.declaration.scalar
+        elif symbol and symbol.keyword == "enum" and node.text == owner.name.text:
+            type = SCALARS["int"]
     if isinstance(type, Scalar) and type.kind in ("signed", "unsigned"):
         return type
     scope.error(node, "expected an integer type, such as ubyte or int")
@@ -117,11 +120,12 @@ def _underlying(node: tree.Name | tree.Brackets, scope: Scope) -> Scalar | None:
 
 
 def _numbered(
-    node: tree.Enumeration, scalar: Scalar, scope: Scope
+    node: tree.Enumeration, scalar: Scalar, bit_flags: bool, scope: Scope
 ) -> Iterator[tuple[tree.Member, int]]:
-    """Each member with its number: the one written, or one more than the last."""
+    """Each member with its value. One with no number follows the one before."""
+    bits = limits(scalar)[-1].bit_length()
     value = 0 if node.keyword == "union" else -1
-    taken: dict[int, tree.Name] = {}
+    taken: dict[int, list[tree.Member]] = {}
     counting = True  # False from a faulty number to the next good one.
     for member in node.members:
         Attributes(member.attributes, scope)
@@ -136,12 +140,17 @@ def _numbered(
             message = f"'{member.name.text}' would be {value}"
             scope.error(where, f"{message}, which does not fit in {scalar.name}")
         if counting:
-            first = taken.setdefault(value, member.name)
-            if first is not member.name:
-                message = f"'{member.name.text}' has the same value as '{first.text}'"
-                scope.error(
-                    where, message, Note(first.position, f"this is {value} too")
-                )
-            elif value == 0 and node.keyword == "union":
+            taken.setdefault(value, []).append(member)
+            if value == 0 and node.keyword == "union":
                 scope.error(where, "tag 0 belongs to NONE, the union's empty member")
-        yield member, value
+            elif bit_flags and not 0 <= value < bits:
+                message = f"a flag of {scalar.name} is bit 0 to {bits - 1}, not {value}"
+                scope.error(where, message)
+        yield member, 1 << value % bits if bit_flags else value
+    # flatc means to refuse every repeated value, but sees only those of the lowest.
+    lowest = min([*taken, 0] if node.keyword == "union" else taken, default=0)
+    for member in taken.get(lowest, [])[1:]:
+        first = taken[lowest][0]
+        message = f"'{member.name.text}' has the same value as '{first.name.text}'"
+        note = Note(first.name.position, f"this is {lowest} too")
+        scope.error(member.value or member.name, message, note)

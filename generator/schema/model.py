@@ -93,7 +93,7 @@ class EnumMember(Element):
 @dataclass(frozen=True, kw_only=True)
 class Enum(Declaration):
     scalar: Scalar
-    members: tuple[EnumMember, ...]
+    members: tuple[EnumMember, ...]  # As written. Two may share a value.
     bit_flags: bool = False
 
 
@@ -108,7 +108,7 @@ class UnionMember(Element):
 @dataclass(frozen=True, kw_only=True)
 class Union(Declaration):
     scalar: Scalar  # How the tag is stored.
-    members: tuple[UnionMember, ...]  # Without NONE.
+    members: tuple[UnionMember, ...]  # Without NONE. Two may share a tag.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,14 +7,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..diagnostics import Report
-from ..syntax import tree
+from ..syntax import layout_tree, tree
+from .data import DataChecker
 from .enums import build_enum, plan_union
+from .layout import Layouts
 from .loader import File
 from .model import Declaration, Named, Schema, Table
 from .scope import Scope
+from .services import check_service
 from .structs import build_struct
-from .symbols import Namespace, Symbol, nearest
+from .symbols import Namespace, Symbol
 from .tables import plan_table
+
+_LONGEST_NAMESPACE = 1000
 
 
 class _Settings:
@@ -25,6 +30,7 @@ class _Settings:
         self.roots: list[tuple[tree.Name, Namespace, Symbol | None]] = []
         self.identifier: bytes | None = None
         self.extension: str | None = None
+        self.data: tree.Data | None = None
 
 
 class Resolver:
@@ -37,6 +43,8 @@ class Resolver:
         self.scope = Scope(report)
         self.plans: list[tuple[Symbol, Callable[[], Declaration | None]]] = []
         self._settings: list[_Settings] = []
+        self._services: list[tree.Name] = []
+        self._layouts = Layouts(self.scope)
 
     def resolve(self, sources: Sequence[Path], files: Sequence[File]) -> Schema:
         for file in files:
@@ -44,11 +52,13 @@ class Resolver:
             self._settings.append(_Settings(file.rank))
             for statement in file.statements:
                 self._statement(statement)
-        self.scope.symbols.report_undeclared()
+        self.scope.finish()
+        self.scope.check_unique("service", self._services)
         for symbol, plan in self.plans:
             symbol.declaration = plan()
+        self._layouts.check()
         root, extension = self._apply_settings()
-        return Schema(
+        schema = Schema(
             sources=tuple(sources),
             files=tuple(file.path for file in files),
             declarations={
@@ -59,12 +69,22 @@ class Resolver:
             root=root,
             extension=extension,
         )
+        self._check_data(schema)
+        return schema
 
     def _statement(self, statement: object) -> None:
         scope = self.scope
         match statement:
             case tree.Directive(keyword, argument):
                 self._directive(keyword, argument)
+            case layout_tree.Record() | layout_tree.Bits():
+                self.plans.append(self._layouts.declare(statement))
+            case tree.Service(name):
+                full_name = ".".join((*scope.namespace, name.text))
+                self._services.append(name._replace(text=full_name))
+                check_service(statement, scope)
+            case tree.Data():
+                self._settings[-1].data = statement
             case tree.Compound(keyword, name) | tree.Enumeration(keyword, name):
                 symbol = scope.symbols.declare(keyword, name, scope.namespace)
                 if isinstance(statement, tree.Compound):
@@ -82,13 +102,21 @@ class Resolver:
     def _directive(self, keyword: str, argument: tree.Name) -> None:
         scope, settings = self.scope, self._settings[-1]
         match keyword:
+            case "namespace" if len(argument.text) > _LONGEST_NAMESPACE:
+                message = (
+                    f"a namespace can have {_LONGEST_NAMESPACE} characters at most"
+                )
+                scope.error(argument, message)
             case "namespace":
                 scope.namespace = tuple(filter(None, argument.text.split(".")))
             case "attribute":
                 scope.attributes.add(argument.text)
             case "root_type":
-                so_far = self._find_root(argument, scope.namespace)
-                settings.roots.append((argument, scope.namespace, so_far))
+                so_far = scope.symbols.root(argument.text, scope.namespace)
+                if so_far and so_far.keyword == "struct":
+                    self._refuse_root(argument, so_far)
+                else:
+                    settings.roots.append((argument, scope.namespace, so_far))
             case "file_extension":
                 settings.extension = argument.text
             case "file_identifier":
@@ -96,23 +124,42 @@ class Resolver:
                 if (size := len(settings.identifier)) != 4:
                     scope.error(argument, f"a file identifier is 4 bytes, not {size}")
 
-    def _find_root(self, name: tree.Name, namespace: Namespace) -> Symbol | None:
-        declared = self.scope.symbols.declared
-        return declared.get(name.text) or nearest(name.text, namespace, declared)
+    def _refuse_root(self, name: tree.Name, symbol: Symbol) -> None:
+        message = f"the root type must be a table, not {symbol.keyword} '{name.text}'"
+        self.scope.error(name, message)
+
+    def _root(self, settings: _Settings) -> Symbol | None:
+        """What the file's last `root_type` names. Each may come before its table."""
+        symbols = self.scope.symbols
+        root = None
+        for name, namespace, so_far in settings.roots:
+            root = so_far or symbols.root(name.text, namespace)
+            if root and (so_far or root.keyword != "struct"):
+                self._layouts.check_root(root, name)
+            elif other := root or symbols.enum(name.text, namespace):
+                self._refuse_root(name, other)
+            else:
+                symbols.report_unknown(name, namespace)
+        # flatc overlooks a struct that is used, made the root and only then declared.
+        return root if root and root.keyword != "struct" else None
+
+    def _check_data(self, schema: Schema) -> None:
+        for settings in self._settings:
+            # flatc reads no further than the declarations of an included file.
+            if settings.data is None or settings.rank is None:
+                continue
+            if not settings.roots:
+                self.scope.error(settings.data, "data in a schema needs a root_type")
+            elif not self.scope.report.diagnostics and (root := self._root(settings)):
+                checker = DataChecker(schema, self.scope)
+                checker.check(settings.data, Named(root.full_name))
 
     def _apply_settings(self) -> tuple[Named | None, str | None]:
         """Gives root tables their identifiers. Returns the main root and extension."""
         roots, extensions = {}, {}
         for settings in self._settings:
-            root = None
-            for name, namespace, so_far in settings.roots:
-                root = so_far or self._find_root(name, namespace)
-                if root is None:
-                    self.scope.symbols.report_unknown(name, namespace)
-                elif root.keyword in ("struct", "enum", "union"):
-                    message = f"the root type must be a table, not {root.keyword} "
-                    self.scope.error(name, f"{message}'{name.text}'")
-            if root and isinstance(root.declaration, Table) and settings.identifier:
+            root = self._root(settings)
+            if root and isinstance(root.declaration, Table):
                 identifier = settings.identifier
                 root.declaration = replace(root.declaration, identifier=identifier)
             if settings.rank is not None:
@@ -120,6 +167,7 @@ class Resolver:
                     roots[settings.rank] = Named(root.full_name)
                 if settings.extension is not None:
                     extensions[settings.rank] = settings.extension
-        return roots.get(min(roots, default=0)), extensions.get(
-            min(extensions, default=0)
+        return (
+            roots[min(roots)] if roots else None,
+            extensions[min(extensions)] if extensions else None,
         )

@@ -46,9 +46,11 @@ class Symbols:
     def __init__(self, report: Report) -> None:
         self._report = report
         self.declared: dict[str, Symbol] = {}
+        self._by_short_name: dict[str, str] = {}
         self._enums: dict[str, Symbol] = {}
         self._compounds: dict[str, Symbol] = {}
         self._awaited: dict[str, Symbol] = {}
+        self._misused: set[Name] = set()  # Uses for which an enum was in sight.
 
     def declare(self, keyword: str, name: Name, namespace: Namespace) -> Symbol:
         full_name = ".".join((*namespace, name.text))
@@ -57,14 +59,14 @@ class Symbols:
         if (first := self.declared.get(full_name)) and first.position:
             note = Note(first.position, "it is first declared here")
             self._report.error(name.position, f"'{full_name}' is declared twice", note)
+        elif keyword in ("record", "bits"):
+            self.declared[full_name] = symbol  # Out of the reach of tables.
         else:
             if not is_enum:
-                symbol = (
-                    self._awaited.pop(name.text, None)
-                    or self._awaited.pop(full_name, None)
-                    or symbol
-                )
+                key = name.text if name.text in self._awaited else full_name
+                symbol = self._awaited.pop(key, symbol)
             self.declared[full_name] = symbol
+            self._by_short_name.setdefault(name.text, full_name)
             (self._enums if is_enum else self._compounds)[full_name] = symbol
         symbol.keyword = keyword
         symbol.full_name = full_name
@@ -76,7 +78,10 @@ class Symbols:
         return self.enum(name.text, namespace) or self.use_compound(name, namespace)
 
     def use_compound(self, name: Name, namespace: Namespace) -> Symbol:
+        """The table or struct that a name means here, where no enum would do."""
         symbol = self.compound(name.text, namespace)
+        if self.enum(name.text, namespace):
+            self._misused.add(name)
         if symbol is None:
             symbol = self._awaited[name.text] = Symbol()
         if not symbol.keyword:
@@ -93,6 +98,14 @@ class Symbols:
             name, namespace, self._awaited, self._compounds
         )
 
+    def root(self, name: str, namespace: Namespace) -> Symbol | None:
+        """What `root_type` means by a name: it skips enclosing namespaces."""
+        for full_name in (name, ".".join((*namespace, name))):
+            symbol = self.declared.get(full_name) or self._awaited.get(full_name)
+            if symbol and full_name not in self._enums:
+                return symbol
+        return None
+
     def report_undeclared(self) -> None:
         for symbol in self._awaited.values():
             for name, namespace in symbol.uses:
@@ -100,18 +113,33 @@ class Symbols:
 
     def report_unknown(self, name: Name, namespace: Namespace) -> None:
         later = nearest(name.text, namespace, self.declared)
-        if later and later.position:
-            if later.keyword in ("enum", "union"):
-                message = f"{later.keyword} '{name.text}' must be declared before use"
+        if name.text in BUILT_IN:
+            message = f"expected the name of a table, found '{name.text}'"
+            if name.text == "string":
+                message += "; in a union a string needs a name, as in 'Text: string'"
+            self._report.error(name.position, message)
+        elif later and later.position:
+            if later.keyword in ("record", "bits"):
+                message = f"only a layout can use {later.keyword} '{name.text}'"
+            elif later.full_name == name.text and later.uses:
+                message = "uses before a declaration must spell its name alike: "
+                message += f"write '{later.uses[0][0].text}' here too"
+            elif later.keyword not in ("enum", "union"):
+                message = f"'{name.text}' needs its full name here: "
+                message += f"write '{later.full_name}'"
+            elif name in self._misused:
+                message = f"expected a table or struct, found {later.keyword} "
+                message += f"'{name.text}'"
             else:
-                message = (
-                    f"'{name.text}' is used before its declaration, so every such "
-                    f"use must spell it alike: write '{later.full_name}'"
-                )
+                message = f"{later.keyword} '{name.text}' must be declared before use"
             note = Note(later.position, "it is declared here")
             self._report.error(name.position, message, note)
         else:
-            hint = self._report.suggestion(name.text, self._spellings(namespace))
+            short = name.text.rpartition(".")[2]
+            if elsewhere := self._by_short_name.get(short):
+                hint = f"; did you mean '{elsewhere}'?"
+            else:
+                hint = self._report.suggestion(name.text, self._spellings(namespace))
             self._report.error(name.position, f"unknown type '{name.text}'{hint}")
 
     def _spellings(self, namespace: Namespace) -> Iterator[str]:

@@ -9,6 +9,8 @@ from . import tree
 from .parser import parse
 from .source import Source
 
+_MOST_CALLS = 64
+
 _Attributes = tuple[tree.Attribute, ...]
 _Type = tree.Name | tree.Brackets
 
@@ -28,6 +30,8 @@ class TreeBuilder(Transformer_NonRecursive[Token, tree.Document]):
         self.source = source
 
     def start(self, *statements: object) -> tree.Document:
+        if not statements:
+            self.source.report.error(self.source.whole, "this file declares nothing")
         return tree.Document(self.source.whole, statements)
 
     def directive(self, keyword: Token, argument: Token | tree.Name) -> tree.Directive:
@@ -109,7 +113,8 @@ class TreeBuilder(Transformer_NonRecursive[Token, tree.Document]):
         position = self.source.position(tokens[0])
         match tokens[0].type:
             case "STRING":
-                return tree.Constant("string", self.source.string(tokens[0]), position)
+                text = self.source.string(tokens[0])
+                return tree.Constant("string", text, position, (), "\\" in tokens[0])
             case "NUMBER":
                 return tree.Constant("number", str(tokens[0]), position)
             case "LSQB":
@@ -117,13 +122,23 @@ class TreeBuilder(Transformer_NonRecursive[Token, tree.Document]):
         return tree.Constant("name", "".join(tokens), position)
 
     def call(self, function: Token, argument: tree.Constant) -> tree.Constant:
-        return argument._replace(functions=(*argument.functions, self._name(function)))
+        name = self._name(function)
+        if len(argument.functions) == _MOST_CALLS:
+            message = f"calls can nest {_MOST_CALLS} deep at most"
+            self.source.report.error(name.position, message)
+        return argument._replace(functions=(*argument.functions[:_MOST_CALLS], name))
 
     def dotted(self, *parts: Token) -> tree.Name:
         return tree.Name(".".join(parts), self.source.position(parts[0]))
 
-    def data(self, brace: Token, *_: object) -> tree.Data:
-        return tree.Data(self.source.position(brace))
+    def data(self, brace: Token, *entries: tuple[tree.Name, tree.Datum]) -> tree.Data:
+        return tree.Data(entries, self.source.position(brace))
+
+    def entry(self, key: Token, value: tree.Datum) -> tuple[tree.Name, tree.Datum]:
+        return self._name(key), value
+
+    def items(self, bracket: Token, *values: tree.Datum) -> tree.Items:
+        return tree.Items(values, self.source.position(bracket))
 
     def _name(self, token: Token) -> tree.Name:
         text = self.source.string(token) if token.type == "STRING" else str(token)

@@ -31,6 +31,11 @@ class Source:
     def position(self, token: Token) -> Position:
         return Position(self.path, token.line or 0, token.column or 0)
 
+    def position_at(self, text: str, offset: int) -> Position:
+        """The place of an offset in `text`, which has this file's lines."""
+        line = text.count("\n", 0, offset) + 1
+        return Position(self.path, line, offset - text.rfind("\n", 0, offset))
+
     def keep_docs(self, gap: Token) -> None:
         """Notes the `///` lines in the white space and comments before a token."""
         lines = []
@@ -52,8 +57,10 @@ class Source:
         """The `///` lines just before the token at a position, less the slashes."""
         return self._docs.get(position, ())
 
-    def string(self, token: Token) -> str:
-        """The contents of a STRING token."""
+    def string(self, token: Token, binary: bool = False) -> str:
+        """The contents of a STRING token. A `binary` one need not be UTF-8."""
+
+        problems = []
 
         def unescape(match: re.Match[str]) -> str:
             text = match[0]
@@ -70,12 +77,15 @@ class Source:
                 problem = f"invalid escape '{text}'"
             else:
                 problem = "a control character in a string must be an escape"
-            self.report.error(self._inside(token, match.start() + 1), problem)
-            return ""
+            problems.append((match.start() + 1, problem))
+            return "?"
 
         contents = re.sub(_IN_STRING, unescape, token[1:-1])
+        for index, problem in problems[:1]:
+            self.report.error(self._inside(token, index), problem)
         try:
-            return contents.encode("utf-8", "surrogateescape").decode()
+            data = contents.encode("utf-8", "surrogateescape")
+            return data.decode("utf-8", "surrogateescape" if binary else "strict")
         except UnicodeDecodeError:
             self.report.error(self.position(token), "this string is not valid UTF-8")
             return _valid_text(contents)

@@ -21,6 +21,7 @@ class Constant(NamedTuple):
     text: str
     position: Position
     functions: tuple[Name, ...] = ()  # For `cos(rad(60))`: rad, then cos.
+    escaped: bool = False  # Was a string written with escapes?
 
 
 class Attribute(NamedTuple):
@@ -90,9 +91,20 @@ class Directive(NamedTuple):
 
 
 class Data(NamedTuple):
-    """A JSON object at the end of a schema."""
+    """A JSON object, which may end a schema."""
 
+    entries: tuple[tuple[Name, Datum], ...]
     position: Position
+
+
+class Items(NamedTuple):
+    """A JSON array that is not empty."""
+
+    values: tuple[Datum, ...]
+    position: Position
+
+
+Datum = Constant | Data | Items
 
 
 class Document(NamedTuple):
