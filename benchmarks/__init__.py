@@ -1,0 +1,1 @@
+"""Measures flatbind beside its peers: `python -m benchmarks --help`."""

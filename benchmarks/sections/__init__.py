@@ -1,0 +1,1 @@
+"""One module per group of measurements; each takes Options and gives a Report."""

@@ -1,0 +1,30 @@
+"""How many copies of 500 MB of weights each peer makes."""
+
+from ..contest import contests
+from ..memory import resident_peak
+from ..options import Options
+from ..peers import OURS
+from ..report import Report, Target, duration, size
+from ..workloads import WEIGHTS
+
+# The bounds leave a hundredth of the weights for the objects themselves.
+DECODE = Target("Copies of 500 MB of weights, decode", 0.01, at_most=True, unit="")
+ENCODE = Target("Copies of 500 MB of weights, encode", 1.01, at_most=True, unit="")
+
+
+def run(options: Options) -> Report:
+    report = Report()
+    rows = report.table("500 MB of weights", "Work", "Peer", "Time", "Peak", "Copies")
+    for contest in contests([WEIGHTS], options, report):
+        for work, prepare, target in (
+            ("decode", contest.decoding, DECODE),
+            ("encode", contest.encoding, ENCODE),
+        ):
+            jobs = contest.jobs(prepare)
+            times = contest.race(jobs)
+            for peer, job in jobs.items():
+                peak = resident_peak(job)
+                judge = report.judge if peer in OURS else Report().judge
+                copies = judge(target, peer, peak / len(contest.data))
+                rows.append([work, peer, duration(times[peer]), size(peak), copies])
+    return report
