@@ -11,11 +11,14 @@ from .scope import Scope
 
 _MOST_DEPTH = 64
 
+_Field = model.Field | model.StructField
+
 
 class DataChecker:
     def __init__(self, schema: model.Schema, scope: Scope) -> None:
         self._declarations = schema.declarations
         self._scope = scope
+        self._known: dict[str, tuple[dict[str, _Field], list[str]]] = {}
 
     def check(self, datum: tree.Datum, type: model.Type, depth: int = 0) -> None:
         named = self._declarations[type.name] if isinstance(type, model.Named) else None
@@ -39,42 +42,54 @@ class DataChecker:
     def _compound(
         self, datum: tree.Datum, owner: model.Table | model.Struct, depth: int
     ) -> None:
-        fields: dict[str, model.Field | model.StructField]
-        fields = {field.name: field for field in owner.fields}
+        fields, needed = self._fields(owner)
         if isinstance(datum, tree.Constant):
             self._scope.error(datum, f"expected an object of type '{owner.name}'")
             return
         if isinstance(datum, tree.Items):
             items = self._items(datum, len(fields))
-            for field, item in zip(fields.values(), items, strict=False):
-                self.check(item, field.type, depth)
+            for each, item in zip(fields.values(), items, strict=False):
+                self.check(item, each.type, depth)
             return
         self._scope.check_unique("field", (name for name, _ in datum.entries))
         values = {name.text: value for name, value in datum.entries}
-        known = {"$schema", *fields}
-        for name, field in fields.items():
-            value = values.get(name)
-            union = self._union(field.type)
-            known.add(f"{name}_type" if union else name)
-            if value is None or (value[:2] == ("name", "null") and _nullable(field)):
-                if isinstance(field, model.StructField) or field.required:
-                    self._scope.error(datum, f"'{owner.name}' needs field '{name}'")
-                elif union and (tag := values.get(f"{name}_type")):
-                    self._lone_tag(tag, union)
+        for key, value in datum.entries:
+            name = key.text
+            field = fields.get(name) or fields.get(name.removesuffix("_type"))
+            union = field and self._union(field.type)
+            if field is None or (name != field.name and not union):
+                if name != "$schema":
+                    hint = self._scope.report.suggestion(name, fields)
+                    message = f"'{owner.name}' has no field '{name}'{hint}"
+                    self._scope.error(key, message)
+            elif union and name != field.name:
+                if field.name not in values:
+                    self._lone_tag(value, union)
+            elif value[:2] == ("name", "null") and _nullable(field):
+                values.pop(name, None)
             elif union:
                 self._members(value, values.get(f"{name}_type"), union, field, depth)
             else:
                 self._field(value, field, depth)
-        for key, _ in datum.entries:
-            if key.text not in known:
-                hint = self._scope.report.suggestion(key.text, fields)
-                self._scope.error(
-                    key, f"'{owner.name}' has no field '{key.text}'{hint}"
-                )
+        if absent := next((name for name in needed if name not in values), None):
+            self._scope.error(datum, f"'{owner.name}' needs field '{absent}'")
 
-    def _field(
-        self, value: tree.Datum, field: model.Field | model.StructField, depth: int
-    ) -> None:
+    def _fields(
+        self, owner: model.Table | model.Struct
+    ) -> tuple[dict[str, _Field], list[str]]:
+        """The fields by name, and the names that an object must have."""
+        if owner.full_name not in self._known:
+            self._known[owner.full_name] = (
+                {field.name: field for field in owner.fields},
+                [
+                    field.name
+                    for field in owner.fields
+                    if isinstance(field, model.StructField) or field.required
+                ],
+            )
+        return self._known[owner.full_name]
+
+    def _field(self, value: tree.Datum, field: _Field, depth: int) -> None:
         if isinstance(field, model.Field) and field.nested:
             self.check(value, field.nested, depth)
         elif not field.hash and not (
@@ -87,7 +102,7 @@ class DataChecker:
         value: tree.Datum,
         tag: tree.Datum | None,
         union: model.Union,
-        field: model.Field | model.StructField,
+        field: _Field,
         depth: int,
     ) -> None:
         if tag is None:
@@ -131,7 +146,7 @@ class DataChecker:
         return ()
 
 
-def _nullable(field: model.Field | model.StructField) -> bool:
+def _nullable(field: _Field) -> bool:
     return isinstance(field, model.Field) and not isinstance(field.default, int | float)
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from ..diagnostics import Position, Report
 from ..syntax import tree
 from ..syntax.fbs import parse_fbs
-from ..syntax.layout import parse_layout
 from ..syntax.source import Source
 
 _MOST_BYTES = 64 << 20
@@ -58,6 +57,8 @@ def load(
 def _parse(source: Source) -> tree.Document | None:
     """Parses a file in the language that its suffix names."""
     if source.path.suffix.lower() == ".layout":
+        from ..syntax.layout import parse_layout
+
         return parse_layout(source)
     return parse_fbs(source)
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..diagnostics import Report
-from ..syntax import layout_tree, tree
-from .data import DataChecker
+from ..syntax import tree
 from .enums import build_enum, plan_union
-from .layout import Layouts
 from .loader import File
 from .model import Declaration, Named, Schema, Table
 from .scope import Scope
@@ -18,6 +17,9 @@ from .services import check_service
 from .structs import build_struct
 from .symbols import Namespace, Symbol
 from .tables import plan_table
+
+if TYPE_CHECKING:
+    from .layout import Layouts
 
 _LONGEST_NAMESPACE = 1000
 
@@ -44,7 +46,7 @@ class Resolver:
         self.plans: list[tuple[Symbol, Callable[[], Declaration | None]]] = []
         self._settings: list[_Settings] = []
         self._services: list[tree.Name] = []
-        self._layouts = Layouts(self.scope)
+        self._layouts: Layouts | None = None
 
     def resolve(self, sources: Sequence[Path], files: Sequence[File]) -> Schema:
         for file in files:
@@ -56,7 +58,8 @@ class Resolver:
         self.scope.check_unique("service", self._services)
         for symbol, plan in self.plans:
             symbol.declaration = plan()
-        self._layouts.check()
+        if self._layouts:
+            self._layouts.check()
         root, extension = self._apply_settings()
         schema = Schema(
             sources=tuple(sources),
@@ -77,8 +80,6 @@ class Resolver:
         match statement:
             case tree.Directive(keyword, argument):
                 self._directive(keyword, argument)
-            case layout_tree.Record() | layout_tree.Bits():
-                self.plans.append(self._layouts.declare(statement))
             case tree.Service(name):
                 full_name = ".".join((*scope.namespace, name.text))
                 self._services.append(name._replace(text=full_name))
@@ -98,6 +99,17 @@ class Resolver:
                     plan = plan_union(statement, scope)
                     symbol.declaration = plan()  # Its tags can be used at once.
                     self.plans.append((symbol, plan))
+            case _:
+                self._layout_statement(statement)
+
+    def _layout_statement(self, statement: object) -> None:
+        # Loading the layout language would slow down every run that has none.
+        from ..syntax.layout_tree import Bits, Record
+        from .layout import Layouts
+
+        assert isinstance(statement, Record | Bits)
+        self._layouts = self._layouts or Layouts(self.scope)
+        self.plans.append(self._layouts.declare(statement))
 
     def _directive(self, keyword: str, argument: tree.Name) -> None:
         scope, settings = self.scope, self._settings[-1]
@@ -135,7 +147,8 @@ class Resolver:
         for name, namespace, so_far in settings.roots:
             root = so_far or symbols.root(name.text, namespace)
             if root and (so_far or root.keyword != "struct"):
-                self._layouts.check_root(root, name)
+                if self._layouts:
+                    self._layouts.check_root(root, name)
             elif other := root or symbols.enum(name.text, namespace):
                 self._refuse_root(name, other)
             else:
@@ -151,6 +164,8 @@ class Resolver:
             if not settings.roots:
                 self.scope.error(settings.data, "data in a schema needs a root_type")
             elif not self.scope.report.diagnostics and (root := self._root(settings)):
+                from .data import DataChecker
+
                 checker = DataChecker(schema, self.scope)
                 checker.check(settings.data, Named(root.full_name))
 

@@ -17,7 +17,7 @@ _TERMINALS = {
 }
 _FOREIGN = {
     r"PK\x03\x04": "this is a zip archive, not a schema",
-    r"[^\x00]*+\x00": "this is a binary file, not a schema",
+    r"[^\x00]*+\x00|[ \t\n]*+[\x01-\x1f\ufffd]": "this is a binary file, not a schema",
     r"version https://git-lfs": (
         "this is a Git LFS pointer, not a schema; fetch the file with 'git lfs pull'"
     ),

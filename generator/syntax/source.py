@@ -44,7 +44,7 @@ class Source:
             if match[0] == "\n":
                 on_own_line = True
             elif match[0].startswith("///"):
-                lines.append(_valid_text(match[0][3:]))
+                lines.append(_valid_text(match[0][3:]).rstrip())
                 if not on_own_line:
                     self.report.error(
                         self._inside(gap, match.start()),

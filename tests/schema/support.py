@@ -102,7 +102,7 @@ def _compare_enum(ours, theirs, full_type):
 
 def _compare_compound(ours, theirs, full_type):
     assert isinstance(ours, model.Struct) == theirs.is_struct
-    assert ours.doc == tuple(theirs.doc)
+    assert ours.doc == tuple(map(str.rstrip, theirs.doc))
     fields = {
         field.name: field
         for field in theirs.fields
@@ -113,7 +113,7 @@ def _compare_compound(ours, theirs, full_type):
         assert (ours.size, ours.alignment) == (theirs.size, theirs.alignment)
     for field in ours.fields:
         other = fields[field.name]
-        assert (field.key, field.doc) == (other.key, tuple(other.doc))
+        assert (field.key, field.doc) == (other.key, tuple(map(str.rstrip, other.doc)))
         if theirs.is_struct:
             assert (field.offset, field.type) == (other.offset, full_type(other.type))
         else:

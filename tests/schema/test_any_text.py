@@ -27,7 +27,10 @@ ROOT = "table T { t:T; v:[int]; } root_type T; "
         ("/* " * MANY, "never closed"),
         ('include "\\x00";', "cannot find"),
         (f'include "{"a" * MANY}";', "cannot read"),
-        (f"table T {{ {''.join(f'f{i}:int;' for i in range(32766))} }}", "32765 slots"),
+        (
+            f"union U {{}} table T {{ {''.join(f'f{i}:U;' for i in range(16383))} }}",
+            "32765 slots",
+        ),
     ],
     ids=lambda value: value[:24],
 )
