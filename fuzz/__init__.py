@@ -1,0 +1,1 @@
+"""Feeds damaged input to flatbind. The test suite runs the same checks, seeded."""

@@ -1,0 +1,103 @@
+"""`create_text`: strict JSON and all of flatc's dialect."""
+
+import json
+import math
+
+import pytest
+
+from .dialect import ACCEPTED, REFUSED
+
+
+@pytest.mark.parametrize(
+    ("cls", "text", "expected"), ACCEPTED, ids=lambda x: ascii(x)[:40]
+)
+def test_accepted(zoo, cls, text, expected):
+    value = getattr(zoo, cls).create_text(text)
+    assert json.loads(value.encode_text()) == expected
+    assert getattr(zoo, cls).create(value.encode()) == value
+
+
+@pytest.mark.parametrize(("cls", "text"), REFUSED, ids=lambda x: ascii(x)[:40])
+def test_refused(zoo, cls, text):
+    with pytest.raises(zoo.DecodeError):
+        getattr(zoo, cls).create_text(text)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("comment", ["", "// A comment.\n"])
+def test_as_editors_and_shells_save_it(
+    zoo, sample, sample_text, encoding, newline, comment
+):
+    mark = "\ufeff" if encoding == "utf-16-be" else ""
+    text = (mark + comment + sample_text.decode()).replace("\n", newline)
+    assert zoo.Zoo.create_text(text.encode(encoding)) == sample
+
+
+def test_latin_1_in_a_comment(zoo):
+    assert zoo.Leaf.create_text(b"// caf\xe9\n{n: 1}") == zoo.Leaf(n=1)
+
+
+def test_syntax_error_names_the_line(zoo):
+    with pytest.raises(zoo.DecodeError, match=r"line 4\b"):
+        zoo.Leaf.create_text('/* one\n two */ {\n  name: "a",\n  n: @\n}')
+
+
+def test_value_error_names_the_path(zoo):
+    with pytest.raises(zoo.DecodeError, match=r"vectors\.leaves\[1\]\.n\b"):
+        zoo.Zoo.create_text('{"vectors": {"leaves": [{}, {"n": "many"}]}}')
+    with pytest.raises(zoo.DecodeError, match=r"vectors\.u8\[2\]"):
+        zoo.Zoo.create_text('{"vectors": {"u8": [1, 2, 256]}}')
+
+
+@pytest.mark.parametrize(
+    ("text", "suggestion"),
+    [
+        ('{"vectors": {"leafes": []}}', "leaves"),
+        ('{"scalars": {"colour": "Bleu"}}', "Blue"),
+        ('{"unions": {"thing_type": "Piont", "thing": {}}}', "Point"),
+    ],
+)
+def test_misspelling_gets_a_suggestion(zoo, text, suggestion):
+    with pytest.raises(zoo.DecodeError, match=suggestion):
+        zoo.Zoo.create_text(text)
+
+
+def test_errors_hold_no_control_characters_and_stay_short(zoo):
+    for text in ({"\x1b[2J" * 9999: 1}, {"n": "\x1b[2J" * 9999}):
+        with pytest.raises(zoo.DecodeError) as caught:
+            zoo.Leaf.create_text(json.dumps(text))
+        assert "\x1b" not in str(caught.value)
+        assert len(str(caught.value)) < 500
+
+
+def test_functions(zoo):
+    for name in ("sin", "cos", "tan", "asin", "acos", "atan"):
+        value = zoo.Scalars.create_text(f"{{f64: {name}(0.5)}}").f64
+        assert value == getattr(math, name)(0.5)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[" * 10**5,
+        "{left:" * 10**5,
+        '{"left":' * 102 + "{}" + "}" * 102,
+        '{"inner":' * 102 + "{}" + "}" * 102,
+        '{"left":' * 10**5 + "{}" + "}" * 10**5,
+        "{points: [{y: 0, x:" + "sin(" * 10**5,
+        '{"numbers": [' + "9" * 10**5 + "]}",
+        "{numbers: [0x" + "f" * 10**5 + "]}",
+        "{" + "/*" * 10**5,
+        '{text: "' + "\\\\" * 10**5,
+    ],
+    ids=lambda text: text[:16],
+)
+def test_excess_is_refused(zoo, text):
+    with pytest.raises(zoo.DecodeError):
+        zoo.Node.create_text(text)
+
+
+def test_empty_text_is_named(zoo):
+    with pytest.raises(zoo.DecodeError, match="empty"):
+        zoo.Zoo.create_text(b"")
