@@ -102,9 +102,8 @@ class _Shapes:
             ):
                 return self._same_type(a, b)
             case layout.Choice(), layout.Choice():
-                # Like a new member of a union, a new case breaks nothing.
-                return self.same(old.selector, new.selector) and all(
-                    self._same_case(case, new) for case in old.cases
+                return self.same(old.selector, new.selector) and self._keeps_cases(
+                    old, new
                 )
             case layout.Argument(a), layout.Argument(b):
                 return _index(a, self._old.parameters) == _index(
@@ -133,13 +132,21 @@ class _Shapes:
             self.level = min(level, self.level or level)
         return level is not Level.BYTES
 
-    def _same_case(self, case: layout.Case, choice: layout.Choice) -> bool:
-        if isinstance(case.type, layout.Refusal):
-            return True
-        for other in choice.cases:
-            if self.same(case.condition, other.condition):
-                return self.same(case.type, other.type)
-        return False
+    def _keeps_cases(self, old: layout.Choice, new: layout.Choice) -> bool:
+        """Like a new member of a union, a new case breaks nothing."""
+        remaining = iter(new.cases)
+        for case in old.cases:
+            if isinstance(case.type, layout.Refusal):
+                continue
+            # Free conditions may overlap, so their order counts; that of tags does not.
+            candidates = new.cases if old.selector else remaining
+            found = (
+                each for each in candidates if self.same(case.condition, each.condition)
+            )
+            other = next(found, None)
+            if other is None or not self.same(case.type, other.type):
+                return False
+        return True
 
     def _same_step(self, old: layout.Step, new: layout.Step) -> bool:
         before = self._comparison.old.declarations[old.owner]

@@ -38,7 +38,7 @@ def check_python_names(comparison: Comparison) -> None:
                     Rule.ATTRIBUTE_CHANGED, member, new_members[key], message
                 )
             elif isinstance(member, layout_model.Computed) and key not in new_members:
-                message = f"{before}.{was} was removed"
+                message = f"{before}.{key} was removed"
                 comparison.report(Rule.ATTRIBUTE_CHANGED, member, new, message)
 
 

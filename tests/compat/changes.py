@@ -117,6 +117,7 @@ SCHEMAS = [
         "namespace m; table A {} namespace n; table A {}",
         "class-renamed",
     ),
+    fields("class:int;", "class:int; class_:int;", "attribute-changed"),
     (AB, AB + "root_type A;", ""),
     (AB + "root_type A;", AB, "root-changed"),
     (AB + "root_type A;", AB + "root_type B;", "root-changed"),
@@ -137,6 +138,14 @@ SCHEMAS = [
 ]
 
 PARTS = "record A { x: uint; } record B { x: uint; } record C { x: ulong; } "
+
+
+def choice(old, new, rules):
+    return record(
+        f"t: uint; b: choice {old};", f"t: uint; b: choice {new};", rules, PARTS
+    )
+
+
 LAYOUTS = [
     record("n: uint; v: [ubyte: n];", "\n/// Count.\nn: uint32; v: [ubyte: n];", ""),
     record("n: uint; v: [ubyte: n];", "m: uint; v: [ubyte: m];", "field-renamed"),
@@ -155,6 +164,11 @@ LAYOUTS = [
     record("a: byte;", "a: E;", "json-form-changed", ENUM),
     record("a: A;", "a: B;", "class-replaced", PARTS),
     record("a: A;", "a: C;", "layout-changed", PARTS),
+    choice("t { 1: A; 2: C; }", "t { 2: C; 3: B; 1: A; }", ""),
+    choice("t { 1: A; 2: C; }", "t { 1: A; }", "layout-changed"),
+    choice("t { 1: A; 2: C; }", "t { 1: C; 2: A; }", "layout-changed"),
+    choice('t { 1: A; 2: refuse "not yet"; }', "t { 1: A; 2: C; }", ""),
+    choice("{ t > 5: A; t > 1: C; }", "{ t > 1: C; t > 5: A; }", "layout-changed"),
     record("a: uint; let b = a + 1;", "a: uint;", "attribute-changed"),
     record(
         "a: uint; let b = a + 1; v: [ubyte: b];",
