@@ -1,0 +1,262 @@
+"""Decides every Python name that comes from a schema."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections import Counter
+from collections.abc import Callable, Container, Iterable
+from typing import Any
+
+from ..schema import model
+from . import runtime
+
+_METHODS = {
+    *[
+        "identifier",
+        "create",
+        "create_text",
+        "decode",
+        "decode_text",
+        "encode",
+        "encode_text",
+        "view",
+    ]
+}
+_PRIVATE_ATTRIBUTES = {
+    *[
+        "_class",
+        "_described",
+        "_extras",
+        "_identifier",
+        "_identifier_optional",
+        "_key",
+        "_offsets",
+        "_pack",
+        "_peek",
+        "_pieces",
+        "_plans",
+        "_position",
+        "_reader",
+        "_shapes",
+        "_spec",
+        "_start",
+        "_stored",
+        "_view",
+        "_write",
+    ]
+}
+_ENUM_ATTRIBUTES = {
+    *[
+        "name",
+        "value",
+        "mro",
+        "real",
+        "imag",
+        "numerator",
+        "denominator",
+        "conjugate",
+        "bit_length",
+        "bit_count",
+        "to_bytes",
+        "from_bytes",
+        "as_integer_ratio",
+        "is_integer",
+    ]
+}
+# Listed, not asked of the running Python, so that every Python gives the same names.
+_BUILTINS = {
+    *[
+        "abs",
+        "all",
+        "any",
+        "ascii",
+        "bool",
+        "bytearray",
+        "bytes",
+        "callable",
+        "chr",
+        "classmethod",
+        "dict",
+        "divmod",
+        "enumerate",
+        "filter",
+        "float",
+        "format",
+        "frozenset",
+        "getattr",
+        "globals",
+        "hasattr",
+        "hash",
+        "id",
+        "int",
+        "isinstance",
+        "issubclass",
+        "iter",
+        "len",
+        "list",
+        "map",
+        "max",
+        "memoryview",
+        "min",
+        "next",
+        "object",
+        "open",
+        "ord",
+        "property",
+        "range",
+        "repr",
+        "reversed",
+        "round",
+        "set",
+        "setattr",
+        "slice",
+        "sorted",
+        "staticmethod",
+        "str",
+        "sum",
+        "super",
+        "tuple",
+        "type",
+        "vars",
+        "zip",
+        "ArithmeticError",
+        "AttributeError",
+        "BufferError",
+        "Exception",
+        "ImportError",
+        "IndexError",
+        "KeyError",
+        "LookupError",
+        "NotImplemented",
+        "NotImplementedError",
+        "OSError",
+        "OverflowError",
+        "RecursionError",
+        "TypeError",
+        "UnicodeDecodeError",
+        "UnicodeEncodeError",
+        "ValueError",
+        "ZeroDivisionError",
+    ]
+}
+_LOCALS = {
+    *[
+        "annotations",
+        "at",
+        "check_identifier",
+        "code",
+        "data",
+        "json",
+        "load",
+        "offset",
+        "path",
+        "position",
+        "reader",
+        "row",
+        "self",
+        "size_prefixed",
+        "slot",
+        "value",
+        "writer",
+    ]
+}
+
+
+def legal(name: str, reserved: Container[str], bad_start: bool) -> str:
+    """A name that Python takes literally, and that is not `reserved`."""
+    if bad_start:
+        stem = name.lstrip("_")
+        name = (stem if stem[:1].isalpha() else f"x{stem}") + "_" * (
+            len(name) - len(stem)
+        )
+    while keyword.iskeyword(name) or name in reserved:
+        name += "_"
+    return name
+
+
+def _distinct(
+    wishes: dict[str, str], taken: set[str], bad_start: Callable[[str], object]
+) -> dict[str, str]:
+    """Gives out names, adding to `taken`. Those that need no change go first."""
+    names = {}
+    for key, wish in wishes.items():
+        unchanged = wish == key.rpartition(".")[2]
+        if unchanged and legal(wish, taken, bool(bad_start(wish))) == wish:
+            names[key] = wish
+            taken.add(wish)
+    for key in sorted(wishes.keys() - names.keys()):
+        names[key] = legal(wishes[key], taken, bool(bad_start(wishes[key])))
+        taken.add(names[key])
+    return {key: names[key] for key in wishes}
+
+
+def has_aliases(union: model.Union) -> bool:
+    """Does one class stand under two tags?"""
+    return len({member.type for member in union.members}) < len(union.members)
+
+
+class Names:
+    def __init__(self, schema: model.Schema) -> None:
+        self._schema = schema
+        self._runtime = runtime.fixed_names()
+        self._taken = self._runtime | _METHODS | _BUILTINS | _LOCALS
+        self._derived: dict[tuple[str, str], str] = {}
+        declarations = schema.declarations
+        uses = Counter(declaration.name for declaration in declarations.values())
+        wishes = {
+            full: full.replace(".", "_") if uses[found.name] > 1 else found.name
+            for full, found in declarations.items()
+        }
+        self._types = _distinct(wishes, self._taken, re.compile("_").match)
+        self.public = set(self._types.values())
+        # Constants are used where fields are in scope, so they avoid fields' names.
+        for declaration in declarations.values():
+            members = self.members(declaration).values()
+            self._taken.update(name for name in members if name.startswith("_"))
+
+    def type(self, full_name: str) -> str:
+        return self._types[full_name]
+
+    def derived(self, full_name: str, pattern: str) -> str:
+        """A module-level name made from a type's, by a pattern such as `{}View`."""
+        key = (full_name, pattern)
+        if key not in self._derived:
+            name = legal(pattern.format(self.type(full_name)), self._taken, False)
+            self._derived[key] = name
+            self._taken.add(name)
+            self.public.add(name)
+        return self._derived[key]
+
+    def view(self, full_name: str) -> str:
+        return self.derived(full_name, "{}View")
+
+    def kind(self, full_name: str) -> str:
+        """The constant that says how an enum, struct or union is stored."""
+        return self.derived(full_name, "_{}")
+
+    def members(self, declaration: Any) -> dict[str, str]:
+        """The Python names of fields or members, by the schema's names."""
+        if isinstance(declaration, (model.Enum, model.Union)):
+            spelt = [member.name for member in declaration.members]
+            if isinstance(declaration, model.Union):
+                spelt.insert(0, "NONE")
+            wishes = {name: name for name in spelt}
+            return _distinct(wishes, set(_ENUM_ATTRIBUTES), re.compile("_").match)
+        return self.fields(self._field_names(getattr(declaration, "fields", ())))
+
+    def fields(self, spelt: Iterable[str]) -> dict[str, str]:
+        wishes = {name: name for name in spelt}
+        private = {name for name in wishes if name[0] == "_" and name in self._runtime}
+        taken = _METHODS | _PRIVATE_ATTRIBUTES | private
+        return _distinct(wishes, taken, re.compile("__").match)
+
+    def _field_names(self, fields: Iterable[Any]) -> Iterable[str]:
+        for field in fields:
+            yield field.name
+            held = getattr(field, "type", None)
+            held = held.element if isinstance(held, model.Vector) else held
+            if isinstance(held, model.Named):
+                union = self._schema.declarations[held.name]
+                if isinstance(union, model.Union) and has_aliases(union):
+                    yield f"{field.name}_type"

@@ -1,0 +1,105 @@
+"""The decisions that the templates lay out."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from .names import legal
+
+
+def _natural(name: str) -> list[object]:
+    """Orders names as linters want `__slots__`: `s2` comes before `s10`."""
+    runs = re.findall(r"0\d*|\d+|\D", name)
+    return [
+        (r[0] if r[0] not in "123456789" else "1", len(r) * (r[0] != "0"), r)
+        for r in runs
+    ]
+
+
+class FieldPlan(NamedTuple):
+    """One attribute: its name and its code in each method."""
+
+    name: str
+    annotation: str
+    default: str  # In the constructor's signature.
+    initial: str  # What the constructor stores, with `{}` for the argument.
+    decode: str  # These two give the value.
+    decode_text: str
+    write: tuple[str, ...]  # A table's statements, or a struct's one expression.
+    view: str
+    alignment: int = 4
+    before_decode: str = ""  # A statement that `decode` relies on.
+
+    def spelt(self, key: str) -> FieldPlan:
+        """Tells the view the schema's spelling, where Python's differs."""
+        if key == self.name:
+            return self
+        return self._replace(view=f'_spelt("{key}", {self.view})')
+
+    @property
+    def declared(self) -> str:
+        """The attribute's annotation, where the constructor's code does not imply it."""
+        return "" if self.initial == "{}" else f": {self.annotation}"
+
+    @property
+    def parameter(self) -> str:
+        annotation = self.annotation
+        if self.default == "None" and not annotation.endswith(("None", "_ArrayLike")):
+            annotation += " | None"
+        return f"{self.name}: {annotation} = {self.default}"
+
+
+class ClassPlan(NamedTuple):
+    """A table or struct."""
+
+    name: str
+    view: str
+    doc: list[str]
+    fields: list[FieldPlan]
+    constants: list[str]  # Statements that come before the class.
+    attributes: list[str]  # Statements at the top of its body.
+    kind: str = ""  # A struct's packing.
+    unpacks: bool = False  # Has the struct any scalars of its own?
+    recursive: bool = False
+
+    @property
+    def this(self) -> str:
+        """What the constructor calls `self`, which may be a field's name."""
+        return legal("self", {field.name for field in self.fields}, False)
+
+    @property
+    def slots(self) -> str:
+        names = [
+            f'"{name}"' for name in sorted((f.name for f in self.fields), key=_natural)
+        ]
+        return f"({', '.join(names)}{',' * (len(names) == 1)})"
+
+    @property
+    def parameters(self) -> str:
+        keywords = ["*", *(field.parameter for field in self.fields)]
+        return ", ".join([self.this, *(keywords if self.fields else [])])
+
+    @property
+    def write_order(self) -> list[FieldPlan]:
+        """The fields from the most aligned down, which leaves the least padding."""
+        return sorted(self.fields, key=lambda field: -field.alignment)
+
+
+class EnumPlan(NamedTuple):
+    name: str
+    base: str
+    doc: list[str]
+    members: dict[str, str]
+    kind: str  # The statement that describes how it is stored.
+
+
+class UnionPlan(NamedTuple):
+    name: str
+    view: str
+    doc: list[str]
+    kind: str
+    tags: str
+    types: list[str]
+    view_types: list[str]
+    members: list[str]  # The arguments that add each to the union.

@@ -1,0 +1,359 @@
+"""Plans tables: for each kind of field, its code in each direction."""
+
+from __future__ import annotations
+
+import math
+
+from ..schema import model
+from .enums import tag_class, tag_kind
+from .literals import docstring, literal
+from .names import has_aliases
+from .plan import ClassPlan, FieldPlan
+from .values import Values, is_number, scalar_kind
+from .wrapping import WIDTH
+
+# The typed arrays of the reader. `{}` is a distance from the table, in the same unit.
+_READS = {
+    "bool": "reader.u8[4 * at + {}] != 0",
+    "byte": "reader.i8[4 * at + {}]",
+    "ubyte": "reader.u8[4 * at + {}]",
+    "int": "reader.i32[at + {}]",
+    "uint": "reader.u32[at + {}]",
+    "float": "reader.f32[at + {}]",
+}
+
+
+def _differs(value: str, default: object) -> str:
+    """The test for a scalar that has to be stored."""
+    if default is None:
+        return f"{value} is not None"
+    if isinstance(default, float) and math.isnan(default):
+        return f"not _isnan({value})"
+    if isinstance(default, float) and default == 0:
+        other_zero = "> 0" if math.copysign(1, default) < 0 else "< 0"
+        return f"{value} != 0 or _copysign(1, {value}) {other_zero}"
+    if isinstance(default, bool):
+        return f"{value} is not {default}"
+    assert isinstance(default, (int, float, str))
+    return f"{value} != {literal(default)}"
+
+
+class _FieldPlanner:
+    def __init__(self, field: model.Field, names: dict[str, str], values: Values):
+        self.field, self.names, self.values = field, names, values
+        self.name, self.key, self.slot = (
+            names[field.name],
+            literal(field.name),
+            field.slot,
+        )
+        self.value = f"self.{self.name}"
+        self.distance = f"slot[{field.slot}]"
+        self.position = f"at + {self.distance}"
+        self.required = field.required and not field.deprecated
+        self.counter = "_ULONG" if field.vector64 else "_UINT"
+        self.writer = (
+            f"_FarWriter(writer, {self.counter})" if field.offset64 else "writer"
+        )
+
+    def plans(self) -> list[FieldPlan]:
+        field = self.field
+        is_vector = isinstance(field.type, model.Vector)
+        element = (
+            field.type.element if isinstance(field.type, model.Vector) else field.type
+        )
+        held = self.values.resolved(element)
+        if isinstance(held, model.Union):
+            return self.union(held, is_vector)
+        if field.nested:
+            return [self.nested(field.nested)]
+        if is_vector:
+            numeric = is_number(element) or field.unseen
+            return [self.numbers() if numeric else self.items(element)]
+        if isinstance(held, (model.Scalar, model.Enum)):
+            return [self.scalar(held)]
+        if isinstance(held, model.Declaration):
+            return [self.child(held)]
+        return [self.string()]
+
+    def read(self, expression: str, absent: str) -> str:
+        if self.field.offset64:
+            expression = (
+                f"_read_far(reader, {self.counter}, lambda reader: {expression})"
+            )
+        if self.required:
+            return expression
+        return f"{expression} if {self.distance} else {absent}"
+
+    def store(self, test: str, expression: str) -> tuple[str, ...]:
+        return f"if {test}:", f"    row[{self.slot}] = {expression}"
+
+    def aligned(self, natural: int = 1) -> str:
+        """The alignment argument of a vector, if it needs more than a word's."""
+        alignment = max(natural, self.field.alignment or 1)
+        return f", {alignment}" if alignment > 4 else ""
+
+    def finish(self, plan: FieldPlan) -> FieldPlan:
+        if self.field.offset64:
+            plan = plan._replace(view=f"_far({plan.view}, {self.counter})", alignment=8)
+        if self.required:
+            plan = plan._replace(view=f"_required({plan.view})")
+        return plan.spelt(self.field.name)
+
+    def single(
+        self, annotation: str, read: str, parse: str, write: str, view: str
+    ) -> FieldPlan:
+        """A field that is None when absent, unless it is required."""
+        return self.finish(
+            FieldPlan(
+                name=self.name,
+                annotation=annotation if self.required else f"{annotation} | None",
+                default="_UNSET" if self.required else "None",
+                initial="{}",
+                decode=self.read(read, "None"),
+                decode_text=(
+                    f"reader.present({self.key}, {parse})" if self.required else parse
+                ),
+                write=self.store(f"{self.value} is not None", write),
+                view=view,
+            )
+        )
+
+    def scalar(self, held: model.Scalar | model.Enum) -> FieldPlan:
+        field, values = self.field, self.values
+        scalar = held.scalar if isinstance(held, model.Enum) else held
+        kind, constant = values.kind(field.type), values.constant(
+            field.type, field.default
+        )
+        unpack = f"{scalar_kind(scalar)}.unpack(reader.data, 4 * at + {{}})[0]"
+        read = _READS.get(scalar.name, unpack).format(self.distance)
+        decode, before = self.read(read, constant), ""
+        if isinstance(held, model.Enum) and field.default is None:
+            decode = self.read(f"{kind}[{read}]", "None")
+        elif isinstance(held, model.Enum):
+            code = self.read(read, literal(field.default))
+            decode = f"{kind}[{code}]"
+            if len(f"        {self.value} = {decode}") > WIDTH:
+                decode, before = f"{kind}[code]", f"code = {code}"
+        parsed = f"_hashed({kind}, {literal(field.hash)})" if field.hash else kind
+        stored = f"_BIT[{self.value}]" if scalar.kind == "bool" else self.value
+        optional = " | None" if field.default is None else ""
+        return self.finish(
+            FieldPlan(
+                name=self.name,
+                annotation=values.annotation(field.type) + optional,
+                default=constant,
+                initial="{}",
+                decode=decode,
+                decode_text=f"reader.value(json, {self.key}, {parsed}, {constant})",
+                write=self.store(_differs(self.value, field.default), stored),
+                view=f"_scalar({self.slot}, {kind}, {literal(field.default)})",
+                alignment=scalar.size,
+                before_decode=before,
+            )
+        )
+
+    def string(self) -> FieldPlan:
+        default = self.field.default
+        read = f"reader.string({self.position})"
+        parse = f"reader.value(json, {self.key}, _STRING, {literal(default)})"
+        method = "shared_string" if self.field.shared else "string"
+        write = f"{self.writer}.{method}({self.value})"
+        if default is None or self.required:
+            return self.single("str", read, parse, write, f"_string({self.slot})")
+        return self.finish(
+            FieldPlan(
+                name=self.name,
+                annotation="str",
+                default=literal(default),
+                initial="{}",
+                decode=self.read(read, literal(default)),
+                decode_text=parse,
+                write=self.store(_differs(self.value, default), write),
+                view=f"_string({self.slot}, {literal(default)})",
+            )
+        )
+
+    def child(self, held: model.Declaration) -> FieldPlan:
+        names = self.values.names
+        cls, view = names.type(held.full_name), names.view(held.full_name)
+        parse = f"reader.child(json, {self.key}, {cls})"
+        if isinstance(held, model.Struct):
+            kind = names.kind(held.full_name)
+            return self.single(
+                cls,
+                f"{cls}.decode(reader, 4 * {self.position})",
+                parse,
+                f"{kind}.packed({self.value})",
+                f"_struct({self.slot}, {kind}, lambda: {view})",
+            )._replace(alignment=held.alignment)
+        return self.single(
+            cls,
+            f"{cls}.decode(reader, {self.position})",
+            parse,
+            f"{cls}._write({self.value}, writer)",
+            f"_table({self.slot}, lambda: {view})",
+        )
+
+    def nested(self, root: model.Named) -> FieldPlan:
+        cls, view = self.values.names.type(root.name), self.values.names.view(root.name)
+        required = ", required=True" if self.required else ""
+        return self.single(
+            cls,
+            f"_read_nested(reader, {self.position}, {cls}{required})",
+            f"reader.child(json, {self.key}, {cls})",
+            f"_write_nested({self.writer}, {self.value}, {cls}{self.aligned()})",
+            f"_nested({self.slot}, lambda: {view})",
+        )
+
+    def numbers(self) -> FieldPlan:
+        field, values = self.field, self.values
+        assert isinstance(field.type, model.Vector)
+        element, annotation = field.type.element, values.annotation(field.type)
+        kind = "_FLEX" if field.flexbuffer else values.kind(field.type)
+        read = f"reader.numbers({self.position}, {kind})"
+        view = f"_numbers({self.slot}, {kind})"
+        if field.unseen:
+            kind, annotation = "_UNSEEN", "_Vector[int] | _ArrayLike"
+            read = f'_UNSEEN.read(reader, {self.position}, self, "{self.name}")'
+            view = f"_unseen({self.slot})"
+        parsed = kind
+        if field.hash:
+            parsed = f"_all_hashed({values.kind(element)}, {literal(field.hash)})"
+        aligned = self.aligned(8 if field.flexbuffer else getattr(element, "size", 1))
+        write = f"{self.writer}.numbers({self.value}, {kind}{aligned})"
+        return self.finish(
+            FieldPlan(
+                name=self.name,
+                annotation=annotation,
+                default="None",
+                initial=f"{kind}.given({{}})",
+                decode=self.read(read, f"{kind}.absent"),
+                decode_text=f"reader.value(json, {self.key}, {parsed}, {kind}.absent)",
+                write=self.store(f"{self.value} is not {kind}.absent", write),
+                view=view,
+            )
+        )
+
+    def items(self, element: model.Type) -> FieldPlan:
+        values, position, slot = self.values, self.position, self.slot
+        held, items = values.resolved(element), self.value
+        if isinstance(held, (model.Table, model.Struct)):
+            cls, viewed = values.annotation(element), values.names.view(held.full_name)
+            keyed = any(field.key for field in held.fields)
+            items = f"_by_key({items})" if keyed else items
+            parse = f"reader.children(json, {self.key}, {cls})"
+            if isinstance(held, model.Table):
+                read = f"reader.vector({position}, {cls}.decode)"
+                write = f"writer.tables({items}, {cls}._write{self.aligned()})"
+                view = f"_tables({slot}, lambda: {viewed})"
+            else:
+                kind = values.kind(element)
+                read = f"{kind}.vector(reader, {position})"
+                write = f"{kind}.write_vector({self.writer}, {items}{self.aligned()})"
+                view = f"_structs({slot}, {kind}, lambda: {viewed})"
+            if keyed:
+                read, parse = f"_as_stored({read})", f"_by_key({parse})"
+        else:
+            kind = values.kind(element)
+            parse = f"reader.values(json, {self.key}, {kind})"
+            if isinstance(held, model.String):
+                method = "shared_string" if self.field.shared else "string"
+                read = f"reader.vector({position}, _Reader.string)"
+                write = f"writer.strings({items}, writer.{method}{self.aligned()})"
+                view = f"_strings({slot})"
+            else:
+                size = held.scalar.size if isinstance(held, model.Enum) else 1
+                read = f"reader.scalars({position}, {kind})"
+                write = f"{self.writer}.scalars({items}, {kind}{self.aligned(size)})"
+                view = f"_scalars({slot}, {kind})"
+        return self.finish(
+            FieldPlan(
+                name=self.name,
+                annotation=values.annotation(self.field.type),
+                default="None",
+                initial="_listed({})",
+                decode=self.read(read, "_Absent()"),
+                decode_text=parse,
+                write=self.store(f"_is_given({self.value})", write),
+                view=view,
+            )
+        )
+
+    def union(self, union: model.Union, is_vector: bool) -> list[FieldPlan]:
+        values, slot, key = self.values, self.slot, self.key
+        kind, tags = values.names.kind(union.full_name), tag_kind(union, values)
+        tag_name = self.names[f"{self.field.name}_type"] if has_aliases(union) else ""
+        given = self.value + (f", self.{tag_name}" if tag_name else "")
+        annotation = values.annotation(self.field.type)
+        plan = FieldPlan(
+            name=self.name,
+            annotation=f"{annotation} | {'_UnlessUnknown' if self.required else 'None'}",
+            default="_UNSET" if self.required else "None",
+            initial="{}",
+            decode=f"{kind}.read(reader, at, slot, {slot}, self)",
+            decode_text=f"{kind}.parse(reader, json, {key}, self)",
+            write=(f"{kind}.put(writer, row, {slot}, self, {given})",),
+            view=f"_union({slot}, {tags}, lambda: {kind})",
+            alignment=3,  # Its tag follows it, so it goes after the other words.
+        )
+        if is_vector:
+            plan = plan._replace(
+                annotation=annotation,
+                default="None",
+                initial="_listed({})",
+                decode=f"_read_unions({kind}, reader, at, slot, {slot}, self)",
+                decode_text=f"_parse_unions({kind}, reader, json, {key}, self)",
+                write=(f"_write_unions({kind}, writer, row, {slot}, {given})",),
+                view=f"_unions({slot}, {tags}, lambda: {kind})",
+            )
+        shown = [self.tag(union, tag_name, is_vector)] if tag_name else []
+        return [self.finish(plan), *shown]
+
+    def tag(self, union: model.Union, name: str, is_vector: bool) -> FieldPlan:
+        """The extra field of a union whose classes cannot tell its tags."""
+        kind, key = self.values.names.kind(union.full_name), f'"{self.field.name}_type"'
+        cls, tags = tag_class(union, self.values), tag_kind(union, self.values)
+        stored = f"reader, at, slot[{self.slot - 1}]"
+        if is_vector:
+            return FieldPlan(
+                name=name,
+                annotation=f"list[{cls}] | _ArrayLike",
+                default="None",
+                initial="_listed({})",
+                decode=f"_read_tags({kind}, {stored})",
+                decode_text=f"reader.values(json, {key}, {tags})",
+                write=(),
+                view=f"_tags_of({self.name}, {tags})",
+            )
+        return FieldPlan(
+            name=name,
+            annotation=cls,
+            default=f"{tags}[0]",
+            initial="{}",
+            decode=f"{tags}[{kind}.stored_tag({stored})]",
+            decode_text=f"reader.value(json, {key}, {tags}, {tags}[0])",
+            write=(),
+            view=f"_tag_of({self.name}, {tags})",
+        )
+
+
+def plan_table(table: model.Table, recursive: bool, values: Values) -> ClassPlan:
+    names = values.names.members(table)
+    # A slot of unknown type gets no attribute, which makes it unknown data.
+    fields = [
+        f for f in table.fields if not f.unseen or isinstance(f.type, model.Vector)
+    ]
+    attributes = [f'_key = "{names[field.name]}"' for field in fields if field.key]
+    if table.identifier:
+        attributes.append(f"_identifier = {literal(table.identifier)}")
+    if table.identifier_optional:
+        attributes.append("_identifier_optional = True")
+    return ClassPlan(
+        name=values.names.type(table.full_name),
+        view=values.names.view(table.full_name),
+        doc=docstring(table, {names[field.name]: field for field in fields}),
+        fields=[p for f in fields for p in _FieldPlanner(f, names, values).plans()],
+        constants=[],
+        attributes=attributes,
+        recursive=recursive,
+    )

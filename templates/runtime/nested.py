@@ -1,0 +1,58 @@
+"""Byte vectors that hold a FlatBuffer of their own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from .reader import _Fault, _Reader
+from .tables import _AnyView, _decode_root, _Table, _table
+from .views import _Slot
+from .writer import _Writer
+
+
+def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader | None:
+    start, stop = reader.span(position, 1)
+    if start == stop:
+        return None
+    if stop - start < 8:
+        raise _Fault(reader, "too few bytes for a nested FlatBuffer", position, start)
+    inner = _Reader(reader.source, reader.data[start:stop], reader.origin + start, cls)
+    inner.outer, inner.work, inner.depth = (reader, position), reader.work, reader.depth
+    return inner
+
+
+def _read_nested(
+    reader: _Reader, position: int, cls: type[_Table[Any]], required: bool = False
+) -> Any:
+    inner = _inner_reader(reader, position, cls)
+    if inner is None:
+        if required:
+            raise _Fault(
+                reader, "this required buffer is empty", position, 4 * position
+            )
+        return None
+    inner.repeats = reader.repeats
+    root = _decode_root(inner)
+    reader.work, reader.repeats = inner.work, inner.repeats
+    reader.spend(256 + len(inner.data) // 4, position)
+    return root
+
+
+def _write_nested(
+    writer: _Writer, root: Any, cls: type[_Table[Any]], alignment: int = 4
+) -> int:
+    inner = _Writer(writer.drop_unknown)
+    inner.depth = writer.depth
+    data = b"".join(inner.finish(cls._write(root, inner), cls._identifier, False))
+    return writer.counted(data, len(data), max(alignment, inner.alignment))
+
+
+def _nested(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
+    def peek(reader: _Reader, position: int) -> Any:
+        inner = _inner_reader(reader, position >> 2, view()._class)
+        return None if inner is None else view()._peek(inner, 0)
+
+    field = _table(slot, view)
+    field.peek = peek
+    return field

@@ -1,0 +1,157 @@
+"""Numbers and booleans, one at a time and in bulk."""
+
+from __future__ import annotations
+
+import math
+import operator
+import struct
+from collections.abc import Sequence
+from typing import Any
+
+from .dialect import _BARE, _number
+from .errors import _brief, _expected, _Mistake
+from .kinds import _T, _Json, _Kind
+from .text_reader import _TextReader
+from .text_writer import _TextWriter
+
+_INF, _NAN = math.inf, math.nan
+_copysign, _isnan = math.copysign, math.isnan
+_BIT = {False: 0, True: 1}  # A lookup refuses the other things that are merely true.
+_ENUM_VALUES: dict[str, int] = {}  # JSON may give any integer as "Enum.Name".
+_READ_ONLY = "the buffer is read-only: use a bytearray or a writable mmap"
+
+
+class _Scalar(_Kind[_T]):
+    """A value of fixed size. `code` is its `struct` format, byte order first."""
+
+    def __init__(self, name: str, code: str) -> None:
+        packer = struct.Struct(code)
+        self.name, self.code, self.size = name, code, packer.size
+        self.pack, self.unpack = packer.pack, packer.unpack_from
+
+    def read(self, data: memoryview, position: int) -> _T:
+        value: _T = self.unpack(data, position)[0]
+        return value
+
+    def write(self, data: memoryview, position: int, value: Any) -> None:
+        if data.readonly:
+            raise _Mistake(_READ_ONLY)
+        data[position : position + self.size] = self.pack(self.convert(value))
+
+    def read_all(self, data: memoryview) -> list[Any]:
+        order, count = self.code[0], len(data) // self.size
+        return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
+
+    def pack_all(self, values: Sequence[Any]) -> bytes:
+        return struct.pack(f"{self.code[0]}{len(values)}{self.code[1]}", *values)
+
+    def texts(self, values: list[Any]) -> list[str]:
+        """The JSON of some values that are known to fit."""
+        return [f"{value}" for value in values]
+
+
+class _Integer(_Scalar[int]):
+    def __init__(self, name: str, code: str) -> None:
+        super().__init__(name, code)
+        self.low = -(256**self.size // 2) if code.islower() else 0
+        self.high = self.low + 256**self.size - 1
+
+    def convert(self, value: Any) -> int:
+        if not hasattr(value, "__index__"):
+            raise _expected("an integer", value)
+        if not self.low <= operator.index(value) <= self.high:
+            limits = f"{self.name} ({self.low} to {self.high})"
+            raise _Mistake(f"{_brief(value)} is out of range for {limits}")
+        return int(operator.index(value))
+
+    def from_json(self, reader: _TextReader, json: _Json) -> int:
+        if type(json) is int and self.low <= json <= self.high:
+            return json
+        if type(json) is bool:
+            raise _expected("an integer", json)
+        if type(json) is str:
+            json = _ENUM_VALUES.get(json, _number(json))
+        return self.convert(json)
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        if type(value) is not int or not self.low <= value <= self.high:
+            value = self.convert(value)
+        writer.chunks.append(f"{lead}{value}")
+
+
+class _Float(_Scalar[float]):
+    def convert(self, value: Any) -> float:
+        try:
+            rounded: float = self.unpack(self.pack(value))[0]
+        except (OverflowError, struct.error, TypeError):
+            raise _expected(f"a number within {self.name}'s range", value) from None
+        return rounded
+
+    def from_json(self, reader: _TextReader, json: _Json) -> float:
+        number = _number(json) if type(json) is str else json
+        if type(number) not in (float, int):
+            raise _expected("a number", number)
+        try:
+            return self.convert(number)
+        except _Mistake:
+            return _INF if number > 0 else -_INF  # As flatc does.
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        writer.chunks.append(lead + self.texts([self.convert(value)])[0])
+
+    def same(self, left: Any, right: Any) -> bool:
+        left, right = self.convert(left), self.convert(right)
+        return bool(left == right) or (_isnan(left) and _isnan(right))
+
+    def texts(self, values: list[Any]) -> list[str]:
+        """The shortest that give back the same bits; nan and inf go in quotes."""
+        texts = self.shortest(values) if self.size == 4 else list(map(repr, values))
+        if not math.isfinite(sum(values)):
+            return [f'"{text}"' if "n" in text else text for text in texts]
+        return texts
+
+    def shortest(self, values: list[float]) -> list[str]:
+        texts = []
+        pack = self.pack
+        for value in values:
+            bits, text = pack(value), f"{value:.7}"
+            if pack(float(text)) != bits:
+                text = f"{value:.8}"
+                text = text if pack(float(text)) == bits else f"{value:.9}"
+            elif len(text) > 7:
+                # Six digits or fewer always print as such, except in a subnormal.
+                for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
+                    shorter = f"{value:.{digits}}"
+                    text = shorter if pack(float(shorter)) == bits else text
+            texts.append(text)
+        return texts
+
+
+class _Bool(_Scalar[bool]):
+    def convert(self, value: Any) -> bool:
+        if type(value).__hash__ is None or value not in _BIT:
+            raise _expected("True or False", value)
+        return bool(value)
+
+    def from_json(self, reader: _TextReader, json: _Json) -> bool:
+        if type(json) is bool:
+            return json
+        if json in ("true", "false"):
+            return bool(json == "true")
+        if type(json) is str and type(_number(json)) is not int:
+            raise _expected("true or false", json.lstrip(_BARE))
+        return _UBYTE.from_json(reader, json) != 0
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
+
+    def pack_all(self, values: Sequence[Any]) -> bytes:
+        return bytes([_BIT[value] for value in values])
+
+
+_BOOL = _Bool("bool", "<?")
+_BYTE, _UBYTE = _Integer("byte", "<b"), _Integer("ubyte", "<B")
+_SHORT, _USHORT = _Integer("short", "<h"), _Integer("ushort", "<H")
+_INT, _UINT = _Integer("int", "<i"), _Integer("uint", "<I")
+_LONG, _ULONG = _Integer("long", "<q"), _Integer("ulong", "<Q")
+_FLOAT, _DOUBLE = _Float("float", "<f"), _Float("double", "<d")

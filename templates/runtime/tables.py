@@ -1,0 +1,198 @@
+"""The base classes of tables and of their views."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from types import GenericAlias
+from typing import Any, ClassVar, Generic, TypeVar
+
+from .errors import DecodeError, _lookalike
+from .kinds import _T, _Buffer, _new
+from .limits import _TOO_DEEP
+from .memory import _Index
+from .objects import _FAILURES, _Child, _explain, _Object
+from .reader import _Fault, _Reader, _Shape
+from .unknown import _Unknown
+from .views import _UNLIMITED, _decode_error, _Items, _items, _Slot, _View
+from .writer import _Plan, _Writer
+
+_AnyTable = TypeVar("_AnyTable", bound="_Table[Any]")
+_AnyView = TypeVar("_AnyView", bound="_View[Any]")
+
+
+class _Table(_Object, Generic[_AnyView]):
+    __slots__ = ()
+    _identifier: ClassVar[bytes] = b""
+    _identifier_optional: ClassVar[bool] = False
+    _view: ClassVar[Any]
+    _stored: ClassVar[list[_Slot[Any] | None]]  # The fields by slot.
+    _shapes: ClassVar[dict[bytes, _Shape]]
+    _plans: ClassVar[dict[tuple[int, ...], _Plan]]
+
+    def __class_getitem__(cls, item: Any) -> Any:
+        return GenericAlias(cls, item)
+
+    @staticmethod
+    def decode(reader: _Reader, position: _Index) -> _Table[Any]:
+        raise NotImplementedError
+
+    def _write(self, writer: _Writer) -> int:
+        raise NotImplementedError
+
+    @classmethod
+    def identifier(cls, data: _Buffer) -> bool:
+        """Does the data carry the identifier that this root declares?"""
+        try:
+            found = memoryview(data).cast("B")[4:8]
+        except (TypeError, ValueError):
+            return False
+        return bool(cls._identifier) and found == cls._identifier
+
+    @classmethod
+    def create(  # noqa: PYI019
+        cls: type[_AnyTable],
+        data: _Buffer,
+        *,
+        offset: int = 0,
+        size_prefixed: bool = False,
+        check_identifier: bool = True,
+    ) -> _AnyTable:
+        """Decodes and checks a buffer. Vectors of numbers stay views of it."""
+        reader = _open(cls, data, offset, size_prefixed, check_identifier)
+        table: _AnyTable = _decode(cls, reader, 0)
+        return table
+
+    @classmethod
+    def view(
+        cls,
+        data: _Buffer,
+        *,
+        offset: int = 0,
+        size_prefixed: bool = False,
+        check_identifier: bool = True,
+    ) -> _AnyView:
+        """Reads only what is asked for; over a writable buffer, edits in place."""
+        reader = _open(cls, data, offset, size_prefixed, check_identifier)
+        view: _AnyView = _root_view(reader)
+        return view
+
+    def encode(
+        self, *, size_prefixed: bool = False, drop_unknown: bool = False
+    ) -> bytes:
+        """Encodes as a FlatBuffer with this table as its root."""
+        return b"".join(self._pieces(size_prefixed, drop_unknown))
+
+    def _pieces(self, size_prefixed: bool, drop_unknown: bool) -> list[Any]:
+        writer = _Writer(drop_unknown)
+        try:
+            return writer.finish(self._write(writer), self._identifier, size_prefixed)
+        except _FAILURES as failure:
+            raise _explain(self, failure, not drop_unknown) from None
+
+
+def _open(
+    cls: type[_Table[Any]], source: Any, offset: int, size_prefixed: bool, check: bool
+) -> _Reader:
+    data = memoryview(source)
+    if type(source) is not bytes:
+        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    if offset or size_prefixed:
+        if not 0 <= offset <= len(data):
+            raise DecodeError("the offset is outside the data", cls.__name__, offset)
+        data = data[offset:]
+    if size_prefixed:
+        size, rest = int.from_bytes(data[:4], "little"), data[4:]
+        if size > len(rest):
+            reason = f"the size prefix says {size} bytes, but only {len(rest)} follow"
+            raise DecodeError(reason + _hint(data), cls.__name__, offset)
+        data, offset = rest[:size], offset + 4
+    if len(data) < 8:
+        reason = f"{len(data)} bytes are too few for a FlatBuffer{_hint(data)}"
+        raise DecodeError(reason, cls.__name__, offset)
+    if check and cls._identifier and data[4:8] != cls._identifier:
+        found = bytes(data[4:8])
+        if not cls._identifier_optional or (min(found) > 31 and max(found) < 127):
+            reason = f"expected the identifier {cls._identifier!r}, found {found!r}"
+            advice = _hint(data) or "; pass check_identifier=False to read it anyway"
+            raise DecodeError(reason + advice, cls.__name__, offset + 4)
+    return _Reader(source, data, offset, cls)
+
+
+def _hint(data: memoryview) -> str:
+    return _lookalike(bytes(data[:64]))
+
+
+def _root_view(reader: _Reader) -> Any:
+    reader.work = _UNLIMITED
+    try:
+        return reader.root._view._peek(reader, 0)
+    except _Fault as fault:
+        raise _decode_error(fault, _hint(reader.data)) from None
+
+
+def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    try:
+        return cls.decode(reader, position) if position else _decode_root(reader)
+    except _Fault as fault:
+        raise _decode_error(fault, _hint(reader.data)) from None
+    except RecursionError:
+        raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
+
+
+def _decode_root(reader: _Reader) -> Any:
+    """Decodes a whole buffer, and notes any bytes before or after its objects."""
+    root, data = reader.root.decode(reader, 0), reader.data
+    first, end = min(reader.lowest, reader.u32[0]), reader.end
+    if first > 8 or end < len(data) or (first > 4 and not root._identifier):
+        header = 8 if root._identifier else 4
+        end += 0 if any(data[end : end + -end % 4]) else -end % 4
+        for start, stop, where in (
+            (header, first, "before"),
+            (end, len(data), "after"),
+        ):
+            for at in range(start, stop, 1 << 16):
+                if data[at : min(at + (1 << 16), stop)].tobytes().strip(b"\0"):
+                    size = f"{stop - start} bytes at offset {reader.origin + start}"
+                    note = f"{size}, {where} the buffer's known objects"
+                    root._extras += (_Unknown("", note, data[start:stop]),)
+                    break
+    return root
+
+
+class _TableView(_View[_T]):
+    @classmethod
+    def _described(cls) -> None:
+        table = cls._class
+        fields = {field.slot: field for field in table._spec.fields}
+        table._stored = [fields.get(slot) for slot in range(max([-1, *fields]) + 1)]
+        table._shapes, table._plans = {}, {}
+
+    @classmethod
+    def _peek(cls, reader: _Reader, position: int) -> Any:
+        view = _new(cls)
+        view._reader = reader
+        view._position = position = position >> 2
+        at = reader.table(cls._class, position)[0]
+        view._start = 4 * at
+        view._offsets = reader.shapes[4 * at - reader.i32[at]].offsets
+        return view
+
+    def decode(self) -> _T:
+        """The full object, with all that lies below it."""
+        old = self._reader
+        reader = _Reader(old.source, old.data, old.origin, old.root)
+        reader.outer = old.outer
+        table: _T = _decode(self._class, reader, self._position)
+        return table
+
+
+def _table(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
+    kind = _Child(lambda: view()._class)
+    field: _Slot[Any] = _Slot(slot, kind, lambda r, at: view()._peek(r, at), None)
+    field.branches = True
+    return field
+
+
+def _tables(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_Items[_AnyView]]:
+    element = _table(slot, view)
+    return _items(slot, element.kind, 4, element.peek)

@@ -1,0 +1,237 @@
+"""Unions. A field holds the member itself, whose class gives the tag."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, Generic
+from typing import Union as _OneOf
+
+from .enums import _Enum
+from .errors import EncodeError, _expected, _Mistake
+from .kinds import _T, _Json, _Kind
+from .memory import _Index
+from .objects import _Object
+from .reader import _Fault, _Reader
+from .scalars import _UBYTE, _Scalar
+from .strings import _STRING
+from .tables import _Table
+from .text_reader import _TextReader
+from .text_writer import _TextWriter
+from .unknown import _Unknown
+from .view_type import _REBUILD
+from .views import _decode_error, _Peek, _peek_string, _scalar, _Slot, _View
+from .writer import _Row, _Writer
+
+_Name = _OneOf[str, int]
+# The type of a required union is `T | _UnlessUnknown`: an unknown member reads as None.
+_UnlessUnknown = Any
+_NoMember = Any
+
+
+class _Case:
+    """One member: a table class, `str`, or a struct's packing."""
+
+    def __init__(self, tag: int, member: Any) -> None:
+        self.tag = tag
+        self.cls: Any
+        self.kind: _Kind[Any]
+        self.decode: Callable[[_Reader, _Index], Any]
+        self.write: Callable[[Any, _Writer], int]
+        self.peek: _Peek
+        if member is str:
+            self.cls, self.kind, self.peek = member, _STRING, _peek_string
+            self.decode = _Reader.string
+            self.write = lambda text, writer: writer.string(text)
+        elif isinstance(member, _Kind):
+            self.struct(member)
+        else:
+            self.cls, self.kind = member, member._spec.kind
+            self.decode, self.write = member.decode, member._write
+            self.peek = member._view._peek
+
+    def struct(self, packing: Any) -> None:
+        self.cls, self.kind, self.write = (
+            packing.resolve(),
+            packing,
+            packing.write_apart,
+        )
+        self.decode = lambda r, at: self.cls.decode(r, packing.follow(r, at))
+        self.peek = lambda r, at: packing.peek(r, packing.follow(r, at >> 2))
+
+
+class _Union(_Kind[Any], Generic[_T]):
+    """The members of a union by tag. Views read it as `_T`."""
+
+    def __init__(self, tags: _Enum[Any]) -> None:
+        self.name, self.tags = tags.name, tags
+        self.cases: dict[int, _Case] = {}
+        self.by_class: dict[type, _Case] = {}
+        tags.add("NONE", tags.cls(0))
+
+    def add(self, tag: int, key: str, member: Any) -> None:
+        case = self.cases[tag] = _Case(tag, member)
+        self.by_class.setdefault(case.cls, case)
+        self.tags.add(key, self.tags.cls(tag))
+
+    def case(self, value: Any, tag: Any = 0) -> _Case:
+        """The member that a value is: the one that `tag` names, if that fits."""
+        case = self.cases.get(tag) if tag else self.by_class.get(type(value))
+        if case is not None and type(value) is case.cls:
+            return case
+        for case in (self.cases.get(tag), *self.cases.values()):
+            if case is not None and isinstance(value, case.cls):
+                return case
+        raise _expected(f"a member of {self.name}", value)
+
+    def tag(self, owner: _Object, slot: int, value: Any, chosen: Any) -> int:
+        if value is not None:
+            return self.case(value, chosen).tag
+        # A tag that was stored with no value is kept as (slot, tag).
+        bare: list[Any] = [extra for extra in owner._extras if type(extra) is tuple]
+        return int(dict(bare).get(slot, 0))
+
+    def stranger(self, path: str, tag: int) -> _Unknown:
+        return _Unknown(path, f"{self.name} has no member with tag {int(tag)}")
+
+    def read(
+        self,
+        reader: _Reader,
+        at: _Index,
+        slots: tuple[int, ...],
+        slot: _Index,
+        owner: _Table[Any],
+    ) -> Any:
+        tag = self.stored_tag(reader, at, slots[slot - 1])
+        case = self.cases.get(tag)
+        if case is not None and slots[slot]:
+            return case.decode(reader, at + slots[slot])
+        if slots[slot]:
+            field: Any = owner._stored[slot]
+            owner._extras += (self.stranger(field.name, tag),)
+        elif tag:
+            owner._extras += ((slot, tag),)
+        return None
+
+    def stored_tag(self, reader: _Reader, at: _Index, distance: _Index) -> Any:
+        if not distance or self.tags.base is _UBYTE:
+            return reader.u8[4 * at + distance] if distance else 0
+        unit = 4 if self.tags.size == 4 else 1
+        return self.tags.base.read(reader.data, 4 * at + unit * distance)
+
+    def put(
+        self,
+        writer: _Writer,
+        row: _Row,
+        slot: int,
+        owner: _Object,
+        value: Any,
+        chosen: Any = 0,
+    ) -> None:
+        if value is not None:
+            case = self.case(value, chosen)
+            row[slot] = case.write(value, writer)
+            row[slot - 1] = case.tag
+        elif owner._extras and self.tag(owner, slot, None, 0):
+            row[slot - 1] = self.tag(owner, slot, None, 0)
+
+    def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
+        tag = reader.value(json, key + "_type", self.tags, None)
+        if json.get(key) is not None:
+            return reader.value(json, key, self.kind_for(tag, key), None)
+        if tag:
+            fields: Any = owner._spec.fields
+            slot = next(field.slot for field in fields if field.key == key)
+            owner._extras += ((slot, int(tag)),)
+        return None
+
+    def kind_for(self, tag: Any, step: _Name) -> _Kind[Any]:
+        if tag not in self.cases:
+            reason = f"its _type field must name a member of {self.name}"
+            raise _Mistake(reason).within(step)
+        kind: _Kind[Any] = self.cases[tag].kind
+        return kind
+
+    def peeker(self, tag: int) -> _Peek:
+        return self.cases[tag].peek if tag in self.cases else lambda reader, at: None
+
+
+class _Later(_Kind[Any]):
+    """The values of a union that is defined after the classes which use it."""
+
+    def __init__(self, resolve: Callable[[], _Union[Any]]) -> None:
+        self.resolve = resolve
+
+    def convert(self, value: Any) -> Any:
+        return value is None or self.resolve().case(value).kind.convert(value)
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        if value is None:
+            writer.chunks.append(lead + "null")
+        else:
+            self.resolve().case(value).kind.to_json(writer, lead, value)
+
+    def parts(self, value: Any) -> Any:
+        return () if value is None else self.resolve().case(value).kind.parts(value)
+
+
+class _UnionSlot(_Slot[_T]):
+    def __init__(self, slot: int, tag: _Slot[Any], union: Callable[[], _Union[Any]]):
+        super().__init__(slot, _Later(union), _peek_string, None)
+        self.union, self.tag, self.before, self.branches = union, tag, [tag], True
+
+    def named(self, name: str, key: str = "") -> _UnionSlot[_T]:
+        super().named(name, key)
+        self.tag.name = self.tag.key = self.key + "_type"
+        self.tag.get = self.tag_of
+        return self
+
+    def tag_of(self, owner: Any) -> Any:
+        chosen = getattr(owner, self.tag.name, 0)
+        try:
+            union = self.union()
+            return union.tags[union.tag(owner, self.slot, self.get(owner), chosen)]
+        except _Mistake as mistake:
+            raise mistake.within(self.name)
+
+    def peeker(self, view: _View[Any]) -> _Peek:
+        return self.union().peeker(self.tag.__get__(view))
+
+    def __get__(self, view: _View[Any], owner: object = None) -> _T:
+        offset = view._offsets[self.slot]
+        try:
+            if offset:
+                value: _T = self.peeker(view)(view._reader, view._start + offset)
+            else:
+                value = self.absent()
+        except _Fault as fault:
+            raise _decode_error(fault) from None
+        return value
+
+
+def _union(
+    slot: int, tags: _Enum[Any], union: Callable[[], _Union[_T]]
+) -> _Slot[_T | None]:
+    return _UnionSlot(slot, _scalar(slot - 1, tags, 0), union)
+
+
+class _TagSlot(_Slot[_T]):
+    """Shows the tag of a union in which the class cannot tell it."""
+
+    def __init__(self, union: _Slot[Any]) -> None:
+        self.tag = union.before[0]
+        self.before = []
+
+    def named(self, name: str, key: str = "") -> Any:
+        self.tag.name = name
+        return None  # The union has listed the field already.
+
+    def __get__(self, view: _View[Any], owner: object = None) -> _T:
+        tag: _T = self.tag.__get__(view)
+        return tag
+
+    def __set__(self, view: _View[Any], value: Any) -> None:
+        raise EncodeError(f"a tag cannot change in place; {_REBUILD}", self.tag.name)
+
+
+def _tag_of(union: _Slot[Any], tags: _Scalar[_T]) -> _Slot[_T]:
+    return _TagSlot(union)

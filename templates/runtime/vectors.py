@@ -1,0 +1,230 @@
+"""Runs of numbers, which stay in the buffer that they came from."""
+
+from __future__ import annotations
+
+import struct
+from abc import ABCMeta
+from collections.abc import Iterator, Sequence
+from typing import Any, Generic, overload
+
+from .errors import EncodeError, _expected, _Mistake
+from .kinds import _T, _Json, _Kind, _new
+from .lists import _sequence
+from .scalars import (
+    _BYTE,
+    _DOUBLE,
+    _FLOAT,
+    _INT,
+    _LONG,
+    _SHORT,
+    _UBYTE,
+    _UINT,
+    _ULONG,
+    _USHORT,
+    _Float,
+    _isnan,
+    _Scalar,
+)
+from .text_reader import _TextReader
+from .text_writer import _TextWriter
+
+_BLOCK = 1 << 16  # Long vectors are converted in blocks, to bound the memory.
+
+
+def _equal(left: Any, right: Any) -> bool:
+    return bool(left == right) or (
+        _isnan(left) and type(right) is float and _isnan(right)
+    )
+
+
+class _Vector(Generic[_T]):
+    """Numbers in a buffer. It acts like a list of fixed length."""
+
+    __slots__ = ("_data", "_kind", "_start", "_stop")
+    _data: memoryview
+    _kind: _Scalar[_T]
+    _start: int
+    _stop: int
+
+    def __len__(self) -> int:
+        return (self._stop - self._start) // self._kind.size
+
+    @overload
+    def __getitem__(self, index: int) -> _T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[_T]: ...
+    def __getitem__(self, index: Any) -> Any:
+        kind, data = self._kind, self._data
+        place = range(self._start, self._stop, kind.size)[index]
+        if type(place) is int:
+            return kind.unpack(data, place)[0]
+        return [kind.unpack(data, position)[0] for position in place]
+
+    def __setitem__(self, index: int | slice, value: Any) -> None:
+        place = range(self._start, self._stop, self._kind.size)[index]
+        positions = place if isinstance(place, range) else [place]
+        try:
+            values = _sequence(value) if isinstance(place, range) else [value]
+            values = [self._kind.convert(item) for item in values]
+            if len(values) != len(positions):
+                raise _Mistake("a vector's length cannot change in place")
+            for position, item in zip(positions, values):
+                self._kind.write(self._data, position, item)
+        except _Mistake as mistake:
+            raise EncodeError(str(mistake)) from None
+
+    def __iter__(self) -> Iterator[_T]:
+        for start in range(self._start, self._stop, _BLOCK):
+            stop = min(start + _BLOCK, self._stop)
+            yield from self._kind.read_all(self._data[start:stop])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, (_Vector, list, tuple, memoryview)):
+            return NotImplemented
+        return len(self) == len(other) and all(map(_equal, self, other))
+
+    def __repr__(self) -> str:
+        return repr(self.tolist())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        kind = self._kind
+        return _thaw, (type(kind), kind.name, kind.code, bytearray(self._bytes()))
+
+    def __buffer__(self, flags: int) -> memoryview:
+        code: Any = self._kind.code[1]
+        if self._kind.code[0] != "<":
+            raise BufferError("a memoryview cannot hold big-endian numbers")
+        return self._bytes().cast(code)
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        order, code = self._kind.code[0], self._kind.code[1]
+        family = "f" if code in "fd" else "i" if code.islower() else "u"
+        dtype = f"{order}{family}{self._kind.size}"
+        return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
+
+    def _bytes(self) -> memoryview:
+        return self._data[self._start : self._stop]
+
+    def tolist(self) -> list[_T]:
+        return self._kind.read_all(self._bytes())
+
+    def index(self, value: object) -> int:
+        return list[object](self).index(value)
+
+    def count(self, value: object) -> int:
+        return list[object](self).count(value)
+
+
+ABCMeta.register(Sequence, _Vector)
+
+
+def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
+    vector: _Vector[_T] = _new(_Vector)
+    vector._kind = kind
+    vector._data = data
+    vector._start = start
+    vector._stop = stop
+    return vector
+
+
+def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
+    return _vector(kind(name, code), memoryview(data), 0, len(data))
+
+
+class _Numbers(_Kind[_T]):
+    """A vector that reads as a `_Vector` or, if it holds bytes, a `memoryview`."""
+
+    def __init__(self, element: _Scalar[Any]) -> None:
+        self.element = element
+        self.name = f"[{element.name}]"
+        self.absent = self.over(memoryview(b""))
+        self.empty = self.over(memoryview(b""))
+
+    def given(self, values: Any) -> Any:
+        return self.absent if values is None else values
+
+    def over(self, data: memoryview) -> _T:
+        """The numbers that some bytes hold, with no copy."""
+        values: Any = data.cast("b") if self.element.code[1] == "b" else data
+        if self.element.size > 1:
+            values = _vector(self.element, data, 0, len(data))
+        typed: _T = values
+        return typed
+
+    def pack(self, values: Any) -> memoryview:
+        """The bytes of any sequence, array or buffer; no copy if the type is right."""
+        element = self.element
+        if type(values) is _Vector and values._kind.code == element.code:
+            return values._bytes()
+        if type(values) not in (list, tuple, _Vector):
+            try:
+                view = memoryview(values)
+            except (TypeError, ValueError):
+                values = _sequence(values)
+            else:
+                code = view.format.lstrip("@=<")
+                if view.itemsize == 8:
+                    code = code.replace("l", "q").replace("L", "Q")
+                if view.ndim and "<" + code == element.code:
+                    whole = view.c_contiguous and view.nbytes
+                    return view.cast("B") if whole else memoryview(view.tobytes())
+                values = _sequence(values.ravel() if view.ndim > 1 else values)
+        packed = bytearray()
+        for start in range(0, len(values), _BLOCK):
+            block = values[start : start + _BLOCK]
+            block = block.tolist() if hasattr(block, "tolist") else block
+            try:
+                packed += element.pack_all(block)
+            except (OverflowError, struct.error, TypeError):
+                self.blame(block, start)
+                raise
+        return memoryview(packed)
+
+    def blame(self, values: Sequence[Any], start: int) -> None:
+        for index, value in enumerate(values, start):
+            try:
+                self.element.convert(value)
+            except _Mistake as mistake:
+                raise mistake.within(index)
+
+    def convert(self, value: Any) -> _T:
+        return self.over(self.pack(value))
+
+    def from_json(self, reader: _TextReader, json: _Json) -> _T:
+        if type(json) is not list:
+            raise _expected("an array", json)
+        types = {int, float} if isinstance(self.element, _Float) else {int}
+        try:
+            if types.issuperset(map(type, json)):
+                return self.convert(json)
+        except _Mistake:
+            pass  # One at a time, a float may overflow to inf.
+        return self.convert(reader.each(json, self.element))
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        data, element = self.pack(value), self.element
+        if len(data) <= 16 * element.size:
+            texts = element.texts(element.read_all(data))
+            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        else:
+            blocks = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
+            writer.rows(lead, (element.texts(element.read_all(b)) for b in blocks))
+
+    def same(self, left: Any, right: Any) -> bool:
+        left, right = self.pack(left), self.pack(right)
+        if left == right or not isinstance(self.element, _Float):
+            return bool(left == right)
+        return self.over(left) == self.over(right)  # For NaNs and zeros.
+
+
+_BYTES: _Numbers[memoryview] = _Numbers(_BYTE)
+_UBYTES: _Numbers[memoryview] = _Numbers(_UBYTE)
+_SHORTS: _Numbers[_Vector[int]] = _Numbers(_SHORT)
+_USHORTS: _Numbers[_Vector[int]] = _Numbers(_USHORT)
+_INTS: _Numbers[_Vector[int]] = _Numbers(_INT)
+_UINTS: _Numbers[_Vector[int]] = _Numbers(_UINT)
+_LONGS: _Numbers[_Vector[int]] = _Numbers(_LONG)
+_ULONGS: _Numbers[_Vector[int]] = _Numbers(_ULONG)
+_FLOATS: _Numbers[_Vector[float]] = _Numbers(_FLOAT)
+_DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)

@@ -1,0 +1,271 @@
+"""Lazy access to a FlatBuffer. The attributes of a view class describe its fields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from types import GenericAlias
+from typing import Any, ClassVar, Generic, overload
+
+from .errors import DecodeError, EncodeError, _joined, _Mistake
+from .kinds import _NO_DEFAULT, _T, _Absent, _Field, _Kind
+from .limits import _FREE_WORK, _OBJECT_COST, _WORK_PER_BYTE
+from .lists import _List
+from .objects import _Spec
+from .reader import _Fault, _Reader
+from .scalars import _NAN, _READ_ONLY, _Scalar
+from .strings import _STRING
+from .vectors import _Numbers
+from .view_type import _REBUILD, _ViewType
+
+_Peek = Callable[[_Reader, int], Any]  # Reads the value that is stored at a byte.
+_UNLIMITED = 1 << 62  # One access to a view does little work, and there may be many.
+
+
+class _Slot(_Field, Generic[_T]):
+    """A field as stored, by default through an offset."""
+
+    def __init__(self, slot: int, kind: _Kind[Any], peek: _Peek, default: Any) -> None:
+        super().__init__(kind, default)
+        self.slot, self.peek = slot, peek
+        self.code, self.size, self.alignment, self.linked = "I", 4, 4, True
+        self.unit = 4  # The bytes in which `decode` counts this field's distance.
+        self.branches = False  # Can it lead straight to a table?
+        self.before: list[_Slot[Any]] = []  # A union's tag.
+
+    def inline(self, code: str, size: int, alignment: int) -> _Slot[_T]:
+        self.code, self.size, self.alignment, self.linked = code, size, alignment, False
+        self.unit = 4 if code in "iIf" else 1
+        return self
+
+    def absent(self) -> Any:
+        return _Absent() if type(self.default) is _Absent else self.default
+
+    def peeker(self, view: _View[Any]) -> _Peek:
+        return self.peek
+
+    def __get__(self, view: _View[Any], owner: object = None) -> _T:
+        offset = view._offsets[self.slot]
+        try:
+            if offset:
+                value: _T = self.peek(view._reader, view._start + offset)
+            else:
+                value = self.absent()
+        except _Fault as fault:
+            raise _decode_error(fault) from None
+        return value
+
+    def __set__(self, view: _View[Any], value: Any) -> None:
+        offset = view._offsets[self.slot]
+        try:
+            if offset:
+                _poke(self.kind, view._reader, view._start + offset, value)
+            elif not self.omits(value):
+                raise _Mistake(f"this field is absent, so it has no bytes; {_REBUILD}")
+        except _Mistake as mistake:
+            path = _joined(_path_to(view._reader, view._position), self.name)
+            raise EncodeError(str(mistake), path) from None
+
+
+def _poke(kind: Any, reader: _Reader, position: int, value: Any) -> None:
+    if not hasattr(kind, "write"):
+        raise _Mistake(f"only values of fixed size change in place; {_REBUILD}")
+    if reader.data.readonly:
+        raise _Mistake(_READ_ONLY)
+    kind.write(reader.data, position, value)
+
+
+class _View(Generic[_T], metaclass=_ViewType):
+    __slots__ = ("_offsets", "_position", "_reader", "_start")
+    _class: ClassVar[Any]
+    _reader: _Reader
+    _position: int  # The word whose offset leads here.
+    _start: int
+    _offsets: Sequence[int]
+
+    def __class_getitem__(cls, item: Any) -> Any:
+        return GenericAlias(cls, item)  # Far quicker at import than typing's own.
+
+    def __init_subclass__(cls) -> None:
+        viewed: Any = vars(cls)["__orig_bases__"][0].__args__[0]
+        if hasattr(viewed, "decode_text"):  # Not a base, which has a type variable.
+            fields = [
+                field
+                for name, slot in vars(cls).items()
+                if isinstance(slot, _Slot) and slot.named(name)
+                for field in (*slot.before, slot)
+            ]
+            cls._class, viewed._view = viewed, cls
+            viewed._spec = _Spec(viewed, fields)
+            cls._described()
+
+    @classmethod
+    def _described(cls) -> None:
+        """Called once the viewed class has its `_spec`."""
+
+    @classmethod
+    def _peek(cls, reader: _Reader, position: int) -> Any:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} at byte {self._reader.origin + self._start}>"
+
+
+class _Items(Sequence[_T]):
+    """A vector whose elements are read as they are asked for."""
+
+    def __init__(self, reader: _Reader, at: range, kind: _Kind[Any], peek: _Peek):
+        self._reader, self._positions, self._kind, self._peek = reader, at, kind, peek
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    @overload
+    def __getitem__(self, index: int) -> _T: ...
+    @overload
+    def __getitem__(self, index: slice) -> _Items[_T]: ...
+    def __getitem__(self, index: Any) -> Any:
+        place = self._positions[index]
+        if type(place) is range:
+            return _Items(self._reader, place, self._kind, self._peek)
+        try:
+            return self._peek(self._reader, place)
+        except _Fault as fault:
+            raise _decode_error(fault) from None
+
+    def __iter__(self) -> Iterator[_T]:
+        reader, peek = self._reader, self._peek
+        try:
+            for position in self._positions:
+                yield peek(reader, position)
+        except _Fault as fault:
+            raise _decode_error(fault) from None
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        try:
+            _poke(self._kind, self._reader, self._positions[index], value)
+        except _Mistake as mistake:
+            raise EncodeError(str(mistake), f"[{index}]") from None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, (list, _Items)) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        more = f", ... {len(self)} in all" if len(self) > 6 else ""
+        return f"[{', '.join(map(repr, self[:6]))}{more}]"
+
+
+def _search(value: Any, target: int, seen: set[object]) -> str | None:
+    """The path from a view or its vector to the offset at byte `target`."""
+    reader = value._reader
+    steps: Iterator[tuple[str | int, int, _Peek]]
+    if isinstance(value, _Items):
+        if target in value._positions:
+            return f"[{value._positions.index(target)}]"
+        steps = ((i, at, value._peek) for i, at in enumerate(value._positions))
+    else:
+        fields, offsets = value._class._spec.fields, value._offsets
+        steps = (
+            (field.name, value._start + offsets[field.slot], field.peeker(value))
+            for field in fields
+            if field.linked and offsets[field.slot]
+        )
+    for step, position, peek in steps:
+        if position == target:
+            return _joined(step, "")
+        if position < target and position not in seen:  # Offsets only lead forward.
+            seen.add(position)
+            try:
+                child = peek(reader, position)
+            except _Fault:
+                continue
+            if isinstance(child, (_View, _Items)) and child._reader is reader:
+                rest = _search(child, target, seen)
+                if rest is not None:
+                    return _joined(step, rest)
+        if reader.work < 0:
+            break
+        reader.work -= _OBJECT_COST // 2
+    return None
+
+
+def _path_to(reader: _Reader, position: int) -> str:
+    """Finds a path only once it is needed, so that reading need not track one."""
+    path, work = None, reader.work
+    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * len(reader.data))
+    try:
+        if position:
+            path = _search(reader.root._view._peek(reader, 0), 4 * position, set())
+    except (_Fault, RecursionError):
+        pass  # The offset alone has to do.
+    reader.work = work
+    return _joined(_path_to(*reader.outer) if reader.outer else "", path or "")
+
+
+def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
+    path = _joined(_path_to(fault.reader, fault.position), fault.path)
+    return DecodeError(
+        f"{fault}{hint}", path or fault.reader.root.__name__, fault.offset
+    )
+
+
+def _peek_scalar(kind: _Scalar[Any]) -> _Peek:
+    return lambda reader, position: kind.read(reader.data, position)
+
+
+def _peek_string(reader: _Reader, position: int) -> str:
+    text = reader.string(position >> 2)
+    reader.texts.clear()  # A view keeps nothing.
+    return text
+
+
+def _items(slot: int, kind: _Kind[Any], width: int, peek: _Peek) -> _Slot[_Items[Any]]:
+    def peek_items(reader: _Reader, position: int) -> _Items[Any]:
+        start, stop = reader.span(position >> 2, width)
+        return _Items(reader, range(start, stop, width), kind, peek)
+
+    return _Slot(slot, _List(kind), peek_items, _Absent())
+
+
+@overload
+def _scalar(slot: int, kind: _Scalar[_T], default: None) -> _Slot[_T | None]: ...
+@overload
+def _scalar(slot: int, kind: _Scalar[_T], default: float = ...) -> _Slot[_T]: ...
+def _scalar(slot: int, kind: _Scalar[Any], default: Any = _NO_DEFAULT) -> _Slot[Any]:
+    if default is not None and default is not _NO_DEFAULT and default is not _NAN:
+        default = kind.convert(default)
+    field: _Slot[Any] = _Slot(slot, kind, _peek_scalar(kind), default)
+    return field.inline(kind.code[1], kind.size, kind.size)
+
+
+@overload
+def _string(slot: int) -> _Slot[str | None]: ...
+@overload
+def _string(slot: int, default: str) -> _Slot[str]: ...
+def _string(slot: int, default: str | None = None) -> _Slot[Any]:
+    return _Slot(slot, _STRING, _peek_string, default)
+
+
+def _numbers(slot: int, kind: _Numbers[_T]) -> _Slot[_T]:
+    return _Slot(slot, kind, lambda r, at: r.numbers(at >> 2, kind), kind.absent)
+
+
+def _scalars(slot: int, kind: _Scalar[_T]) -> _Slot[_Items[_T]]:
+    return _items(slot, kind, kind.size, _peek_scalar(kind))
+
+
+def _strings(slot: int) -> _Slot[_Items[str]]:
+    return _items(slot, _STRING, 4, _peek_string)
+
+
+def _spelt(key: str, field: _Slot[_T]) -> _Slot[_T]:
+    field.key = key
+    return field
+
+
+@overload
+def _required(field: _Slot[_T | None]) -> _Slot[_T]: ...
+@overload
+def _required(field: _Slot[_T]) -> _Slot[_T]: ...
+def _required(field: _Slot[Any]) -> _Slot[Any]:
+    field.required = True
+    return field
