@@ -2,7 +2,9 @@
 
 import argparse
 import importlib
+import os
 import sys
+from collections.abc import Callable
 
 from . import docs
 from .cache import progress
@@ -54,10 +56,11 @@ def parse_arguments() -> argparse.Namespace:
 
 def run_section(name: str, options: Options) -> Report:
     module, function = SECTIONS[name]
-    report: Report = Report()
+    report = Report()
     with report.attempt(f"The {name} section", "this machine"):
         found = importlib.import_module(f".{module}", __package__)
-        report = getattr(found, function)(options)
+        section: Callable[[Options], Report] = getattr(found, function)
+        report = section(options)
     progress("")
     return report
 
@@ -65,6 +68,8 @@ def run_section(name: str, options: Options) -> Report:
 def main() -> int:
     arguments = parse_arguments()
     options = Options(tuple(arguments.only), tuple(arguments.skip), arguments.quick)
+    # An installed package has its bytecode, so the processes we time must too.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     print(docs.machine(), end="\n\n", flush=True)
     reports = {}
     for name in arguments.sections or SECTIONS:

@@ -15,6 +15,8 @@ from typing import Any
 import numpy
 
 FLOAT = struct.Struct("<f")
+# cvimodel's nested buffer: flatc leaves it as bytes, and the others decode it.
+NOT_COMPARED = {"functionargs"}
 
 
 def fingerprint(root: object) -> str:
@@ -62,8 +64,8 @@ def _table(name: str, fields: dict[str, Any]) -> object:
 @cache
 def _compared(names: Iterable[str]) -> list[tuple[str, str]]:
     spellings = {_key(name): name for name in names}
-    tags = {f"{key}type" for key in spellings}
-    return sorted(pair for pair in spellings.items() if pair[0] not in tags)
+    ignored = NOT_COMPARED | {f"{key}type" for key in spellings}
+    return sorted(pair for pair in spellings.items() if pair[0] not in ignored)
 
 
 @cache

@@ -27,12 +27,10 @@ PLAIN, COMPILED, FLATC, MSGSPEC = "flatbind", "compiled", "flatc", "msgspec-serd
 NETRON = "Netron"
 OURS = (PLAIN, COMPILED)
 INCLUDE = re.compile(r'^include\s+"(.+?)"\s*;', re.MULTILINE)
-NOT_NESTED = (r', nested_flatbuffer: ".*?"', "")
 # What a peer's generated code crashes on, and what it is given instead.
 REPAIRS = {
     "rknn_flatc": (r"\btype(?=: string)", "type_"),  # Hides the builtin in `Pack`.
-    "cvimodel_flatc": NOT_NESTED,  # A syntax error.
-    "cvimodel_msgspec": NOT_NESTED,  # No crash, but it would do more than the others.
+    "cvimodel_flatc": (r', nested_flatbuffer: ".*?"', ""),  # A syntax error.
     "executorch_msgspec": (r"\boverload(?=: string)", "overload_"),
 }
 
