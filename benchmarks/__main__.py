@@ -70,12 +70,14 @@ def main() -> int:
     options = Options(tuple(arguments.only), tuple(arguments.skip), arguments.quick)
     # An installed package has its bytecode, so the processes we time must too.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    sys.dont_write_bytecode = False
     print(docs.machine(), end="\n\n", flush=True)
     reports = {}
     for name in arguments.sections or SECTIONS:
         reports[name] = run_section(name, options)
         print(reports[name].markdown(), end="\n\n", flush=True)
-    print(summary(reports.values()).markdown())
+    if any(report.figures for report in reports.values()):
+        print(summary(reports.values()).markdown())
     # A missed target is a finding; a crash or a wrong answer is a failure.
     if any(report.failed for report in reports.values()):
         print("\nflatbind failed above, so its figures are incomplete", file=sys.stderr)

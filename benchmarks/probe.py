@@ -17,6 +17,8 @@ JSON = "json"  # The standard library, as a peer in the work on text.
 def peak(peer: str, format: Format, work: str, data: bytes) -> int:
     """`work` names one of flatbind's methods; `data` is what its object comes from."""
     require_proc()
+    if peer != JSON:
+        codec(peer, format)  # Generating it in the child would leave freed memory.
     spawn = multiprocessing.get_context("spawn")
     with tempfile.NamedTemporaryFile() as file, ProcessPoolExecutor(1, spawn) as pool:
         path = Path(file.name)

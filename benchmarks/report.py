@@ -65,13 +65,17 @@ class Report:
         self.tables.append(Table(title, list(header)))
         return self.tables[-1].rows
 
-    def judge(self, target: Target, workload: str, value: float | None) -> str:
+    def judge(
+        self, target: Target, workload: str, value: float | None, applies: bool = True
+    ) -> str:
         """Records a figure, and returns its table cell: starred if it misses."""
         figures = self.figures.setdefault(target, {})
         if value is None:
             return "-"
-        figures[workload] = value
-        return target.spell(value) + (" " if target.allows(value) else "*")
+        if applies:
+            figures[workload] = value
+        missed = applies and not target.allows(value)
+        return target.spell(value) + ("*" if missed else " ")
 
     @contextmanager
     def attempt(self, who: str, workload: str, ours: bool = True) -> Iterator[None]:
@@ -141,5 +145,7 @@ def size(count: float | None) -> str:
 def _scaled(value: float | None, units: Mapping[str, float]) -> str:
     if value is None:
         return "-"
-    unit = next((unit for unit in units if value >= units[unit]), list(units)[-1])
+    unit = next(
+        (unit for unit in units if value >= 0.9995 * units[unit]), list(units)[-1]
+    )
     return f"{number(value / units[unit])} {unit}"

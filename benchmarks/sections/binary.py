@@ -39,8 +39,11 @@ def decode(options: Options) -> Report:
             ("Compiled decode", 2, COMPILED),
         ):
             row.append(_against_msgspec(report, claim, bound, workload, peer))
-        judge = report.judge if workload.format in (ARMNN, TFLITE) else Report().judge
-        rows.append([*row, judge(DECODE_NETRON, name, ratio(times, NETRON, COMPILED))])
+        gain, applies = ratio(times, NETRON, COMPILED), workload.format in (
+            ARMNN,
+            TFLITE,
+        )
+        rows.append([*row, report.judge(DECODE_NETRON, name, gain, applies)])
     return report
 
 

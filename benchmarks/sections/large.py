@@ -65,14 +65,9 @@ def dump(_: Options) -> Report:
         model, text = _model(Path(folder, "big.armnn"), each), Path(folder, "big.json")
         used = footprint(*FLATBIND, "dump", model, "-o", text)
         written = text.stat().st_size
-        weights = _weights(each).tolist()
-
-        def without_weights(table: dict[str, object]) -> object:
-            return None if table.get("data") == weights else table
-
-        layers = json.loads(text.read_bytes(), object_hook=without_weights)["layers"]
-        data = [entry["layer"]["input"]["data"] for entry in layers]
-        require(data == [None] * LAYERS, "dump wrote other weights")
+        weights = json.dumps(_weights(each).tolist(), separators=(",", ":")).encode()
+        copies = text.read_bytes().translate(None, b" \n").count(weights)
+        require(copies == LAYERS, "dump wrote other weights")
     header = ("JSON written", "Time", "Peak resident", "Peak beyond the mapped file")
     verdict = report.judge(DUMP_MEMORY, "dump", used.private / 1e6)
     rows = report.table("`dump` of 200 MB of weights", *header)

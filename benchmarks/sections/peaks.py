@@ -1,10 +1,11 @@
 """Peak memory on the inputs that are large enough for the kernel's counts to show it."""
 
 from ..contest import contests
+from ..memory import spell_peak
 from ..options import Options
 from ..peers import CODECS, OURS, PLAIN, codec
 from ..probe import JSON, peak
-from ..report import Report, size
+from ..report import Report
 from ..workloads import BY_NAME
 
 INPUTS = ("armnn-ssd", "rknn-yolov8", "tflite-deeplab", "tables", "strings", "structs")
@@ -32,5 +33,7 @@ def run(options: Options) -> Report:
                 if peer not in options.skip:
                     with report.attempt(peer, name, ours=peer in OURS):
                         peaks[peer] = peak(peer, format, work, source)
-            rows.append([f"{name} {work}", *(size(peaks.get(p)) for p in columns)])
+            rows.append(
+                [f"{name} {work}", *(spell_peak(peaks.get(p)) for p in columns)]
+            )
     return report

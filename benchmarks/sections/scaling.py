@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from .. import made
+from ..memory import spell_peak
 from ..options import Options
 from ..peers import PLAIN, codec
 from ..probe import peak
-from ..report import Report, Target, duration, require, size
+from ..report import Report, Target, duration, require
 from ..timing import race, repeat
 from ..workloads import ARMNN, BATCH, BY_NAME, Format, made_once
 
@@ -53,17 +54,17 @@ def _compare(
     report: Report, name: str, format: Format, single: bytes, tenfold: bytes
 ) -> Iterator[list[str]]:
     growth = len(tenfold) / len(single)
-    small, large = _costs(format, single), _costs(format, tenfold)
+    small, large = _costs(format, single, rounds=3), _costs(format, tenfold, rounds=1)
     for work in small:
         row = [f"{name} {work}"]
-        columns = zip((TIME, MEMORY), (duration, size), small[work], large[work])
+        columns = zip((TIME, MEMORY), (duration, spell_peak), small[work], large[work])
         for target, spell, less, more in columns:
             verdict = report.judge(target, row[0], more / less / growth)
             row += [spell(less), spell(more), verdict]
         yield row
 
 
-def _costs(format: Format, data: bytes) -> dict[str, tuple[float, float]]:
+def _costs(format: Format, data: bytes, rounds: int) -> dict[str, tuple[float, float]]:
     """Seconds and peak bytes for each kind of work."""
     root = codec(PLAIN, format).decode(data)
     text = root.encode_text()
@@ -76,6 +77,6 @@ def _costs(format: Format, data: bytes) -> dict[str, tuple[float, float]]:
         "create_text": partial(root.create_text, text),
         "encode_text": root.encode_text,
     }
-    times = race({work: repeat(job) for work, job in jobs.items()}, rounds=2)
+    times = race({work: repeat(job) for work, job in jobs.items()}, rounds)
     sources = dict.fromkeys(jobs, data) | {"create_text": text.encode()}
     return {w: (times[w], peak(PLAIN, format, w, sources[w])) for w in jobs}

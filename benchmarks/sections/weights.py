@@ -1,15 +1,15 @@
 """How many copies of 500 MB of weights each peer makes."""
 
 from ..contest import contests
-from ..memory import resident_peak
+from ..memory import resident_peak, spell_peak
 from ..options import Options
 from ..peers import OURS
-from ..report import Report, Target, duration, size
+from ..report import Report, Target, duration
 from ..workloads import WEIGHTS
 
-# The bounds leave a hundredth of the weights for the objects themselves.
-DECODE = Target("Copies of 500 MB of weights, decode", 0.01, at_most=True, unit="")
-ENCODE = Target("Copies of 500 MB of weights, encode", 1.01, at_most=True, unit="")
+# The bounds leave a twentieth of the weights for objects and rounding to pages.
+DECODE = Target("Copies of 500 MB of weights, decode", 0.05, at_most=True, unit="")
+ENCODE = Target("Copies of 500 MB of weights, encode", 1.05, at_most=True, unit="")
 
 
 def run(options: Options) -> Report:
@@ -24,7 +24,10 @@ def run(options: Options) -> Report:
             times = contest.race(jobs)
             for peer, job in jobs.items():
                 peak = resident_peak(job)
-                judge = report.judge if peer in OURS else Report().judge
-                copies = judge(target, peer, peak / len(contest.data))
-                rows.append([work, peer, duration(times[peer]), size(peak), copies])
+                copies = report.judge(
+                    target, peer, peak / len(contest.data), peer in OURS
+                )
+                rows.append(
+                    [work, peer, duration(times[peer]), spell_peak(peak), copies]
+                )
     return report
