@@ -56,8 +56,14 @@ def _declarations(schema: model.Schema, values: Values) -> list[str]:
             enums.append(fill("enum", enum=plan_tags(found, values)))
             unions.append(fill("union", union=plan_union(found, values)))
     sections = enums + structs + tables + unions
+    if any(file.suffix.lower() == ".layout" for file in schema.files):
+        from .layout import layout_sections  # Its model is slow to import.
+
+        sections += layout_sections(values, fill)
     if schema.root:
-        sections.append(fill("load", root=values.names.type(schema.root.name)))
+        is_table = isinstance(schema.declarations[schema.root.name], model.Table)
+        root = values.names.type(schema.root.name)
+        sections.append(fill("load" if is_table else "record_load", root=root))
     return sections
 
 

@@ -46,6 +46,12 @@ _PRIVATE_ATTRIBUTES = {
         "_write",
     ]
 }
+_RECORD_ATTRIBUTES = """
+    _children _end _error _fixed _head _identifies _kinds _layout _least _of _or_blank
+    _over _own _parameters _parsed _parts _path _pinned _pins _pins_below _place _put
+    _site _sites _twin _word
+"""
+_PRIVATE_ATTRIBUTES.update(_RECORD_ATTRIBUTES.split())
 _ENUM_ATTRIBUTES = {
     *[
         "name",
@@ -201,7 +207,7 @@ class Names:
         self._schema = schema
         self._runtime = runtime.fixed_names()
         self._taken = self._runtime | _METHODS | _BUILTINS | _LOCALS
-        self._derived: dict[tuple[str, str], str] = {}
+        self._derived: dict[tuple[str, ...], str] = {}
         declarations = schema.declarations
         uses = Counter(declaration.name for declaration in declarations.values())
         wishes = {
@@ -210,6 +216,8 @@ class Names:
         }
         self._types = _distinct(wishes, self._taken, re.compile("_").match)
         self.public = set(self._types.values())
+        self._fixed = set(self._taken)
+        self._fields: dict[str, dict[str, str]] = {}
         # Constants are used where fields are in scope, so they avoid fields' names.
         for declaration in declarations.values():
             members = self.members(declaration).values()
@@ -220,9 +228,13 @@ class Names:
 
     def derived(self, full_name: str, pattern: str) -> str:
         """A module-level name made from a type's, by a pattern such as `{}View`."""
-        key = (full_name, pattern)
+        return self.constant(pattern.format(self.type(full_name)), full_name, pattern)
+
+    def constant(self, wish: str, *purpose: str) -> str:
+        """A module-level name, which is the same for the same purpose."""
+        key = (wish, *purpose)
         if key not in self._derived:
-            name = legal(pattern.format(self.type(full_name)), self._taken, False)
+            name = legal(wish, self._taken, False)
             self._derived[key] = name
             self._taken.add(name)
             self.public.add(name)
@@ -243,7 +255,22 @@ class Names:
                 spelt.insert(0, "NONE")
             wishes = {name: name for name in spelt}
             return _distinct(wishes, set(_ENUM_ATTRIBUTES), re.compile("_").match)
-        return self.fields(self._field_names(getattr(declaration, "fields", ())))
+        if declaration.full_name not in self._fields:
+            names = self.fields(self._field_names(declaration.fields))
+            # A record's `let` is a property, so it would hide a type from the class.
+            lets = {
+                each.name: each.name for each in getattr(declaration, "computed", ())
+            }
+            if lets:
+                taken = self._fixed | _PRIVATE_ATTRIBUTES | set(names.values())
+                names |= _distinct(lets, taken - _LOCALS, re.compile("_").match)
+            self._fields[declaration.full_name] = names
+        return self._fields[declaration.full_name]
+
+    def parameters(self, spelt: Iterable[str]) -> dict[str, str]:
+        """A record's parameters are locals, and keywords of its methods."""
+        taken = self._fixed | {"cls", "drop_unknown"}
+        return _distinct({name: name for name in spelt}, taken, re.compile("_").match)
 
     def fields(self, spelt: Iterable[str]) -> dict[str, str]:
         wishes = {name: name for name in spelt}

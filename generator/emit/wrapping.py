@@ -90,10 +90,21 @@ def wrap(line: str) -> str:
     code = line.lstrip()
     indent = len(line) - len(code)
     room = WIDTH - indent
+    if "lambda self, at" in code:  # Its comma separates no arguments.
+        return "\n".join(" " * indent + part for part in _by_black(code, indent))
     lines = (
         _conditional(code, room) or _bracketed(code, room) or _by_black(code, indent)
     )
     return "\n".join(" " * indent + part for part in lines)
+
+
+def rewrap(source: str) -> str:
+    """Formatted code in which a longer name may have pushed a line over."""
+    if max(map(len, source.split("\n"))) <= WIDTH:
+        return source
+    import black
+
+    return black.format_str(source, mode=black.Mode()).rstrip("\n")
 
 
 def wrap_all(source: str) -> str:

@@ -162,6 +162,8 @@ class Expressions:
                 self._constant(nodes[1], 64, "a shift")
             elif operator in ("/", "%") and last == Constant(0):
                 self._scope.fail(nodes[1], "this divides by zero")
+            elif len(nodes) == 1 and isinstance(last, Constant):
+                return Typed(Constant(-int(last.value)), type)
         value = Operation(operator, tuple(each.value for each in operands))
         return Typed(value, type, cost=1 + sum(each.cost for each in operands))
 
@@ -202,9 +204,8 @@ class Expressions:
             typed = self._step(Reference((), "object"), self._owner, first, name)
         elif first in self._parameters:
             type = self._parameters[first].type
-            truth = isinstance(type, Scalar) and type.kind == "bool"
             enum = self._enum(type) if isinstance(type, Named) else None
-            typed = Typed(Argument(first), "truth" if truth else "number", enum)
+            typed = Typed(Argument(first), "number", enum)
         else:
             return self._outside(name)
         for part in rest:
@@ -235,11 +236,13 @@ class Expressions:
         self._scope.fail(name, f"unknown field '{first}'{hint}")
 
     def _enum_member(self, enum: Enum, member: str, where: tree.Name) -> Typed:
-        names = [each.name for each in enum.members]
+        names = {each.name: each.value for each in enum.members}
         if member not in names:
             hint = self._scope.suggestion(member, names)
             self._scope.fail(where, f"'{enum.name}' has no member '{member}'{hint}")
-        return Typed(EnumConstant(enum.full_name, member), "number", enum)
+        return Typed(
+            EnumConstant(enum.full_name, member, names[member]), "number", enum
+        )
 
     def _members_of(self, owner: str, where: tree.Name) -> Mapping[str, Member | None]:
         declaration = self._scope.declaration(owner, where)

@@ -24,6 +24,7 @@ class Constant:
 class EnumConstant:
     enum: str
     member: str
+    value: int
 
 
 @dataclass(frozen=True)
@@ -209,6 +210,17 @@ class Span:
     # In an array, these items follow what comes before them in every element.
     deferred: bool = False
 
+    @property
+    def fields(self) -> tuple[RecordField, ...]:
+        return tuple(item for item in walk(self.items) if isinstance(item, RecordField))
+
+    @property
+    def closing_gap(self) -> Gap | None:
+        match self.items[-1:]:
+            case [RecordField(type=Gap(closes=True) as gap)]:
+                return gap
+        return None
+
 
 Item = RecordField | Span | Magic | Refusal
 
@@ -227,7 +239,7 @@ class Record(Declaration):
 
     @property
     def fields(self) -> tuple[RecordField, ...]:
-        return tuple(item for item in walk(self.items) if isinstance(item, RecordField))
+        return Span(self.items).fields
 
     @property
     def deferred(self) -> bool:

@@ -35,7 +35,6 @@ from .layout_model import (
     Text,
     looks_ahead,
     terms,
-    walk,
 )
 from .layout_scope import BYTE_ORDERS, Attributes, Faulty, LayoutScope, joined
 from .layout_types import Types, parameter_nodes
@@ -247,13 +246,10 @@ class _RecordBuilder:
 
     def _check_condition(self, span: Span, node: layout_tree.Expression | None) -> None:
         """A writer cannot peek, so it goes by whether there are values to write."""
-        if node and span.condition and looks_ahead(span.condition):
-            fields = (
-                item for item in walk(span.items) if isinstance(item, RecordField)
-            )
-            if all(isinstance(field.type, Gap) for field in fields):
-                message = "a condition that looks ahead needs a field other than a gap"
-                self._scope.error(node, message)
+        only_gaps = all(isinstance(field.type, Gap) for field in span.fields)
+        if node and span.condition and looks_ahead(span.condition) and only_gaps:
+            message = "a condition that looks ahead needs a field other than a gap"
+            self._scope.error(node, message)
 
     def _with_checksum(self, span: Span, attributes: Attributes) -> Span:
         for algorithm in _CHECKSUMS:
@@ -274,7 +270,7 @@ class _RecordBuilder:
         field = members[name.text]
         if field is None or span.checksum is None:
             return
-        if any(item is field for item in walk(span.items)):
+        if any(item is field for item in span.fields):
             self._scope.fail(name, "a checksum cannot cover itself")
         size = DIGEST_SIZES.get(span.checksum.algorithm)
         match field:

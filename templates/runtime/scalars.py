@@ -18,7 +18,10 @@ _INF, _NAN = math.inf, math.nan
 _copysign, _isnan = math.copysign, math.isnan
 _BIT = {False: 0, True: 1}  # A lookup refuses the other things that are merely true.
 _ENUM_VALUES: dict[str, int] = {}  # JSON may give any integer as "Enum.Name".
-_READ_ONLY = "the buffer is read-only: use a bytearray or a writable mmap"
+_READ_ONLY = (
+    "the buffer is read-only (use a bytearray or a writable mmap), "
+    "or a checksum covers these bytes"
+)
 
 
 class _Scalar(_Kind[_T]):
@@ -117,6 +120,9 @@ class _Float(_Scalar[float]):
             bits, text = pack(value), f"{value:.7}"
             if pack(float(text)) != bits:
                 text = f"{value:.8}"
+                if pack(float(text)) != bits:
+                    # A power of two is nearest to more numbers above it than below.
+                    text = f"{value * (1 + 3e-8):.8}"
                 text = text if pack(float(text)) == bits else f"{value:.9}"
             elif len(text) > 7:
                 # Six digits or fewer always print as such, except in a subnormal.
