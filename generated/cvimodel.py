@@ -688,7 +688,10 @@ class _Enum(_Scalar[_Member]):
         try:
             return self.members[value]
         except KeyError:
-            return self.cls(value)
+            member = self.cls(value)
+        if len(self.members) < 1024:  # Making one is slow, and flags often need to.
+            self.members[value] = member
+        return member
 
     def read(self, data: memoryview, position: int) -> _Member:
         return self[self.unpack(data, position)[0]]
@@ -747,7 +750,7 @@ class _Memory:
 def _sequence(values: Any) -> Any:
     if isinstance(values, list):
         return values
-    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1)
+    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) != 0
     if not indexed or isinstance(values, (str, Mapping)):
         raise _expected("a sequence", values)
     return values if hasattr(values, "tolist") else list(values)
@@ -2187,13 +2190,14 @@ class _RecordWriter:
         self.chunks: list[Any] = []
         self.position = 0
         self.owed = 0  # Padding that is left out unless something follows it.
+        self.greedy = ""  # A field that takes the rest of this span, once written.
         self.corrected = ""  # The last correction of this pass.
         self.checks: list[tuple[tuple[str | int, ...], _Cursor, _Objection]] = []
 
     def run(self, write: Callable[[], object]) -> bytes:
         for _ in range(_MOST_PASSES):
             self.chunks, self.checks, self.corrected = [], [], ""
-            self.position = self.owed = 0
+            self.position, self.owed, self.greedy = 0, 0, ""
             write()
             if not self.corrected:
                 return self.checked(b"".join(self.chunks))
@@ -2231,6 +2235,11 @@ class _RecordWriter:
         return copy
 
     def put(self, data: Any) -> None:
+        if self.greedy and len(data):
+            self.object(f"would be read as part of {self.greedy}, which takes the rest")
+        self.pad(data)
+
+    def pad(self, data: Any) -> None:
         if len(data):
             self.settle()
             self.chunks.append(data)
@@ -2265,6 +2274,15 @@ class _RecordWriter:
             setattr(record, name, value)
             self.corrected = f"{target}, as for {self.where() or 'the file'}"
         return stored is not None
+
+    def counted(
+        self, count: _Measure | None, record: Any, at: _Cursor, actual: int
+    ) -> None:
+        """After an array; with no `count`, it takes the rest."""
+        if count is None:
+            self.greedy = self.where()
+        else:
+            self.measured(count, record, at, actual, "elements")
 
     def measured(
         self, measure: _Measure, record: Any, at: _Cursor, actual: int, unit: str
@@ -2478,12 +2496,15 @@ class _Span(_Item):
         if self.checksum:
             writer.settle()
         first_chunk, first_check = len(writer.chunks), len(writer.checks)
+        greedy = writer.greedy
         for item in self.items:
             item.put(writer, record, given)
         names = [part.field.name for part in self.parts() if not self.lead][:1]
         writer.path += names
         if self.size:
-            writer.bound(first_check, writer.position)
+            if not self.size.target or self.size.value(record, at) is not None:
+                writer.bound(first_check, writer.position)
+                writer.greedy = greedy
             size = writer.position - at.position
             writer.measured(self.size, record, at, size, "bytes")
         if self.checksum:
@@ -2873,6 +2894,8 @@ class _StoredText(_Stored[str]):
         if len(data) > length:
             writer.object(f"takes {len(data)} bytes, but has room for {_brief(length)}")
         writer.put(data + _zeros(max(length - len(data), 0)))
+        if self.length is None:
+            writer.greedy = writer.where()
         return value
 
 
@@ -2893,9 +2916,7 @@ class _StoredNumbers(_Stored[_T]):
     def put(self, writer: _RecordWriter, record: Any, at: _Cursor, value: Any) -> Any:
         data = self.numbers.pack(value)
         writer.put(data)
-        if self.count:
-            count = len(data) // self.numbers.element.size
-            writer.measured(self.count, record, at, count, "elements")
+        writer.counted(self.count, record, at, len(data) // self.numbers.element.size)
         return self.numbers.over(data)
 
 
@@ -2965,8 +2986,7 @@ class _StoredScalars(_Stored[_LazyScalars[_T]]):
             except _Mistake as mistake:
                 raise mistake.within(index)
         writer.put(self.scalar.pack_all(values))
-        if self.count:
-            writer.measured(self.count, record, at, len(values), "elements")
+        writer.counted(self.count, record, at, len(values))
         return values
 
 
@@ -3114,17 +3134,15 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
 
     def put(self, writer: _RecordWriter, record: Any, at: _Cursor, value: Any) -> Any:
         view, children = self.element.view(), list(_sequence(value))
-        if self.count:
-            writer.measured(self.count, record, at, len(children), "elements")
-        if self.each and len(self.each(record, at)) != len(children):
-            return children
         given, items = self.arguments(record, at), view._layout.items
+        fitting = len(self.each(record, at)) if self.each else len(children)
         for stretch in (items[:-1], items[-1:]) if view._head else (items,):
-            for index, child in enumerate(children):
+            for index, child in enumerate(children if fitting == len(children) else ()):
                 writer.path.append(index)
                 children[index] = view._own(writer, child)
                 view._put(writer, children[index], given(index), stretch)
                 writer.path.pop()
+        writer.counted(self.count, record, at, len(children))
         return children
 
 
@@ -3352,6 +3370,7 @@ class _StoredTable(_Stored[_AnyView]):
                 raise EncodeError(error.reason, writer.where(error.path)) from None
             writer.buffers[id(value)] = data
         writer.put(writer.buffers[id(value)])
+        writer.greedy = writer.where()
         return value
 
 
@@ -3465,11 +3484,11 @@ class _StoredGap(_Stored[_Gap]):
         if size < 0:
             writer.object(f"what comes before is {_brief(-size)} bytes too long")
         elif size != kept:
-            writer.put(_zeros(size))
+            writer.pad(_zeros(size))
         else:
-            writer.put(data)
+            writer.pad(data)
             if measure or missing >= alignment:
-                writer.put(_zeros(missing))
+                writer.pad(_zeros(missing))
             else:
                 writer.owed += missing
                 writer.position += missing

@@ -60,6 +60,15 @@ class Typed(NamedTuple):
     cost: int = 1
 
 
+def _equality(operator: str, left: Expression, right: Expression) -> Expression:
+    """Type checkers object to a comparison of two constants, so it is made here."""
+    if isinstance(left, Constant | EnumConstant) and isinstance(
+        right, Constant | EnumConstant
+    ):
+        return Constant((left.value == right.value) == (operator == "=="))
+    return Operation(operator, (left, right))
+
+
 class Expressions:
     """The names that are in reach at one point of a record."""
 
@@ -105,7 +114,7 @@ class Expressions:
         else:
             other = self.check(label)
         self._comparable(selector, other, label)
-        return Operation("==", (selector.value, other.value))
+        return _equality("==", selector.value, other.value)
 
     def check(self, node: layout_tree.Expression) -> Typed:
         if isinstance(node, tree.Name):
@@ -136,7 +145,7 @@ class Expressions:
                 self._scope.fail(node, "this is always present, so it tests nothing")
         else:
             zero = Constant("" if typed.type == "text" else 0)
-            value = Operation("!=", (value, zero))
+            value = _equality("!=", value, zero)
         return Typed(value, "truth", cost=typed.cost)
 
     def _operation(self, node: layout_tree.Operation) -> Typed:
@@ -150,7 +159,10 @@ class Expressions:
             operands = [self._truth(each) for each in nodes]
         elif operator in ("==", "!="):
             operands = [self.check(each) for each in nodes]
-            self._comparable(operands[0], operands[1], node)
+            left, right = operands
+            self._comparable(left, right, node)
+            value = _equality(operator, left.value, right.value)
+            return Typed(value, type, cost=1 + left.cost + right.cost)
         elif operator == "?":
             operands = [self._truth(nodes[0]), *map(self._number, nodes[1:])]
             type = "number"

@@ -201,7 +201,7 @@ class Types:
         for label in labels:
             names = self._names
             test = names.matches(selector, label) if selector else names.truth(label)
-            if test in seen:
+            if test in seen and not isinstance(test, Constant):
                 self._scope.fail(label, "an earlier case already has this label")
             seen.add(test)
             condition = Operation("||", (condition, test)) if condition else test

@@ -77,7 +77,10 @@ class _Enum(_Scalar[_Member]):
         try:
             return self.members[value]
         except KeyError:
-            return self.cls(value)
+            member = self.cls(value)
+        if len(self.members) < 1024:  # Making one is slow, and flags often need to.
+            self.members[value] = member
+        return member
 
     def read(self, data: memoryview, position: int) -> _Member:
         return self[self.unpack(data, position)[0]]

@@ -160,15 +160,13 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
 
     def put(self, writer: _RecordWriter, record: Any, at: _Cursor, value: Any) -> Any:
         view, children = self.element.view(), list(_sequence(value))
-        if self.count:
-            writer.measured(self.count, record, at, len(children), "elements")
-        if self.each and len(self.each(record, at)) != len(children):
-            return children
         given, items = self.arguments(record, at), view._layout.items
+        fitting = len(self.each(record, at)) if self.each else len(children)
         for stretch in (items[:-1], items[-1:]) if view._head else (items,):
-            for index, child in enumerate(children):
+            for index, child in enumerate(children if fitting == len(children) else ()):
                 writer.path.append(index)
                 children[index] = view._own(writer, child)
                 view._put(writer, children[index], given(index), stretch)
                 writer.path.pop()
+        writer.counted(self.count, record, at, len(children))
         return children

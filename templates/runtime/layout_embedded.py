@@ -57,4 +57,5 @@ class _StoredTable(_Stored[_AnyView]):
                 raise EncodeError(error.reason, writer.where(error.path)) from None
             writer.buffers[id(value)] = data
         writer.put(writer.buffers[id(value)])
+        writer.greedy = writer.where()
         return value

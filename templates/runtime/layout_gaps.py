@@ -127,11 +127,11 @@ class _StoredGap(_Stored[_Gap]):
         if size < 0:
             writer.object(f"what comes before is {_brief(-size)} bytes too long")
         elif size != kept:
-            writer.put(_zeros(size))
+            writer.pad(_zeros(size))
         else:
-            writer.put(data)
+            writer.pad(data)
             if measure or missing >= alignment:
-                writer.put(_zeros(missing))
+                writer.pad(_zeros(missing))
             else:
                 writer.owed += missing
                 writer.position += missing

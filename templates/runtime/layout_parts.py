@@ -213,12 +213,15 @@ class _Span(_Item):
         if self.checksum:
             writer.settle()
         first_chunk, first_check = len(writer.chunks), len(writer.checks)
+        greedy = writer.greedy
         for item in self.items:
             item.put(writer, record, given)
         names = [part.field.name for part in self.parts() if not self.lead][:1]
         writer.path += names
         if self.size:
-            writer.bound(first_check, writer.position)
+            if not self.size.target or self.size.value(record, at) is not None:
+                writer.bound(first_check, writer.position)
+                writer.greedy = greedy
             size = writer.position - at.position
             writer.measured(self.size, record, at, size, "bytes")
         if self.checksum:

@@ -72,6 +72,8 @@ class _StoredText(_Stored[str]):
         if len(data) > length:
             writer.object(f"takes {len(data)} bytes, but has room for {_brief(length)}")
         writer.put(data + _zeros(max(length - len(data), 0)))
+        if self.length is None:
+            writer.greedy = writer.where()
         return value
 
 
@@ -92,9 +94,7 @@ class _StoredNumbers(_Stored[_T]):
     def put(self, writer: _RecordWriter, record: Any, at: _Cursor, value: Any) -> Any:
         data = self.numbers.pack(value)
         writer.put(data)
-        if self.count:
-            count = len(data) // self.numbers.element.size
-            writer.measured(self.count, record, at, count, "elements")
+        writer.counted(self.count, record, at, len(data) // self.numbers.element.size)
         return self.numbers.over(data)
 
 
@@ -164,6 +164,5 @@ class _StoredScalars(_Stored[_LazyScalars[_T]]):
             except _Mistake as mistake:
                 raise mistake.within(index)
         writer.put(self.scalar.pack_all(values))
-        if self.count:
-            writer.measured(self.count, record, at, len(values), "elements")
+        writer.counted(self.count, record, at, len(values))
         return values

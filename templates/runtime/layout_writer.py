@@ -45,13 +45,14 @@ class _RecordWriter:
         self.chunks: list[Any] = []
         self.position = 0
         self.owed = 0  # Padding that is left out unless something follows it.
+        self.greedy = ""  # A field that takes the rest of this span, once written.
         self.corrected = ""  # The last correction of this pass.
         self.checks: list[tuple[tuple[str | int, ...], _Cursor, _Objection]] = []
 
     def run(self, write: Callable[[], object]) -> bytes:
         for _ in range(_MOST_PASSES):
             self.chunks, self.checks, self.corrected = [], [], ""
-            self.position = self.owed = 0
+            self.position, self.owed, self.greedy = 0, 0, ""
             write()
             if not self.corrected:
                 return self.checked(b"".join(self.chunks))
@@ -89,6 +90,11 @@ class _RecordWriter:
         return copy
 
     def put(self, data: Any) -> None:
+        if self.greedy and len(data):
+            self.object(f"would be read as part of {self.greedy}, which takes the rest")
+        self.pad(data)
+
+    def pad(self, data: Any) -> None:
         if len(data):
             self.settle()
             self.chunks.append(data)
@@ -123,6 +129,15 @@ class _RecordWriter:
             setattr(record, name, value)
             self.corrected = f"{target}, as for {self.where() or 'the file'}"
         return stored is not None
+
+    def counted(
+        self, count: _Measure | None, record: Any, at: _Cursor, actual: int
+    ) -> None:
+        """After an array; with no `count`, it takes the rest."""
+        if count is None:
+            self.greedy = self.where()
+        else:
+            self.measured(count, record, at, actual, "elements")
 
     def measured(
         self, measure: _Measure, record: Any, at: _Cursor, actual: int, unit: str

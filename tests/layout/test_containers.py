@@ -45,6 +45,10 @@ def test_bare_payloads_open_and_can_be_wrapped():
     file = rknn.File.create(packed.rknn_payload())
     assert (file.header, file.json, file.model.format) == (None, None, "RKNPU")
     assert file.encode() == file.model.encode()
+    file.trailing = b"more"
+    with pytest.raises(rknn.EncodeError, match="trailing: would be read as part of"):
+        file.encode()
+    file.trailing = b""
     file.header, file.json = rknn.Header(), '{"a": 1}'
     assert file.encode() == packed.rknn(file.model.encode())
 
