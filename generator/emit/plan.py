@@ -38,11 +38,6 @@ class FieldPlan(NamedTuple):
         return self._replace(view=f'_spelt("{key}", {self.view})')
 
     @property
-    def declared(self) -> str:
-        """The attribute's annotation, where the constructor's code does not imply it."""
-        return "" if self.initial == "{}" else f": {self.annotation}"
-
-    @property
     def parameter(self) -> str:
         annotation = self.annotation
         if self.default == "None" and not annotation.endswith(("None", "_ArrayLike")):
@@ -67,6 +62,15 @@ class ClassPlan(NamedTuple):
     def this(self) -> str:
         """What the constructor calls `self`, which may be a field's name."""
         return legal("self", {field.name for field in self.fields}, False)
+
+    def declared(self, field: FieldPlan) -> str:
+        """The attribute's annotation, where the constructor's code does not imply it."""
+        if field.initial == "{}":
+            return ""
+        # Inside the constructor, a field such as `list` hides the type of that name.
+        words = re.findall(r"\w+", field.annotation)
+        hidden = any(other.name in words for other in self.fields)
+        return "" if hidden else f": {field.annotation}"
 
     @property
     def slots(self) -> str:

@@ -8,6 +8,8 @@ from functools import cache
 from importlib import resources
 from typing import NamedTuple
 
+from .wrapping import rewrap
+
 _IMPORT = re.compile(r"^( *)(?:from (\S+) )?import (\([^)]*\)|.*)\n", re.MULTILINE)
 # Where the docstring and the imports of a part end.
 _BODY = re.compile(r'^(?![\s)"]|from |import |if TYPE_CHECKING)', re.MULTILINE)
@@ -92,9 +94,8 @@ def _import_lines(imports: set[tuple[str, str]]) -> list[str]:
     for module in sorted({module for module, _ in imports if module}):
         names = sorted(name for source, name in imports if source == module)
         plain = [name for name in names if " as " not in name]
-        if plain:
-            lines.append(f"from {module} import {', '.join(plain)}")
-        lines += [f"from {module} import {name}" for name in names if " as " in name]
+        groups = [", ".join(plain), *(name for name in names if " as " in name)]
+        lines += [f"from {module} import {group}" for group in sorted(groups) if group]
     return lines
 
 
@@ -107,8 +108,10 @@ def inline(code: str, taken: Collection[str]) -> tuple[list[str], list[str]]:
     selected = [parts()[name] for name in _in_order(parts()) if name in chosen]
     imports = {pair for part in selected for pair in part.imports}
     bodies = [part.body for part in selected]
-    for module, name in sorted(imports):
-        if name in taken:  # Such as a union named Any.
-            imports ^= {(module, name), (module, f"{name} as {name}__")}
-            bodies = [re.sub(rf"\b{name}\b", f"{name}__", body) for body in bodies]
+    clashes = [pair for pair in imports if pair[1] in taken]  # Such as a union `Any`.
+    for module, name in clashes:
+        imports ^= {(module, name), (module, f"{name} as {name}__")}
+        bodies = [re.sub(rf"\b{name}\b", f"{name}__", body) for body in bodies]
+    if clashes:
+        bodies = [rewrap(body) for body in bodies]
     return _import_lines(imports), bodies

@@ -58,7 +58,7 @@ def _call(text: str) -> float:
         raise _Mistake(f"cannot work out {_brief(text)}")
     try:
         for name in reversed(names):
-            value = functions[name](value)
+            value = round(functions[name](value), 12)  # As flatc does.
     except (OverflowError, ValueError):
         return math.nan
     return float(value)

@@ -38,7 +38,10 @@ class _TextWriter:
         for field in value._spec.fields:
             item = field.get(value)
             if item is not field.default and not field.omits(item):
-                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+                try:
+                    field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+                except _Mistake as mistake:
+                    raise mistake.within(field.name)
                 before = between
             elif field.required and not value._extras:
                 raise _Mistake(_MISSING, field.name)
@@ -55,8 +58,11 @@ class _TextWriter:
         outer = self.newline
         inner = self.newline = outer + self.step
         before, between = f"{lead}[{inner}", "," + inner
-        for value in values:
-            kind.to_json(self, before, value)
+        for index, value in enumerate(values):
+            try:
+                kind.to_json(self, before, value)
+            except _Mistake as mistake:
+                raise mistake.within(index)
             before = between
             if len(self.chunks) > 10_000:
                 self.flush()

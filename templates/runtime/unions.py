@@ -136,10 +136,15 @@ class _Union(_Kind[Any], Generic[_T]):
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
         tag = reader.value(json, key + "_type", self.tags, None)
+        fields: Any = owner._spec.fields
         if json.get(key) is not None:
-            return reader.value(json, key, self.kind_for(tag, key), None)
-        if tag:
-            fields: Any = owner._spec.fields
+            if tag is not None or not any(
+                field.kind is self.tags and field.key in json for field in fields
+            ):
+                return reader.value(json, key, self.kind_for(tag, key), None)
+            # flatc borrows another field's tag, and stores a value that none can read.
+            owner._extras += (self.stranger(key, 0),)
+        elif tag:
             slot = next(field.slot for field in fields if field.key == key)
             owner._extras += ((slot, int(tag)),)
         return None

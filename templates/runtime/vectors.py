@@ -79,7 +79,7 @@ class _Vector(Generic[_T]):
             yield from self._kind.read_all(self._data[start:stop])
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, (_Vector, list, tuple, memoryview)):
+        if not isinstance(other, Sequence) or isinstance(other, (str, bytes)):
             return NotImplemented
         return len(self) == len(other) and all(map(_equal, self, other))
 

@@ -141,10 +141,12 @@ class _Items(Sequence[_T]):
             raise _decode_error(fault) from None
 
     def __setitem__(self, index: int, value: Any) -> None:
+        position = self._positions[index]
         try:
-            _poke(self._kind, self._reader, self._positions[index], value)
+            _poke(self._kind, self._reader, position, value)
         except _Mistake as mistake:
-            raise EncodeError(str(mistake), f"[{index}]") from None
+            vector = _path_to(self._reader, position >> 2).rpartition("[")[0]
+            raise EncodeError(str(mistake), f"{vector}[{index}]") from None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, (list, _Items)) and list(self) == list(other)
