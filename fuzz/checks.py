@@ -82,7 +82,12 @@ def check_object(module: ModuleType, root: Any, value: Any) -> None:
         assert unknown, "encode refuses an object that was just read"
     else:
         assert not unknown, "encode dropped unknown data"
-    again = root.create(value.encode(drop_unknown=True))
+    try:
+        again = root.create(value.encode(drop_unknown=True))
+    except module.EncodeError as error:
+        # The unknown member of a required union cannot be left out.
+        assert unknown and "required" in str(error), error
+        return
     assert not module.unknown(again), "encode wrote unknown data"
     assert unknown or again == value, "a round trip changed a value"
     try:

@@ -57,7 +57,9 @@ ACCEPTED = [
     *spellings("Scalars", "f32", dict.fromkeys(["inf", "+inf", "infinity"], "inf")),
     *spellings("Scalars", "f32", dict.fromkeys(["INF", "Infinity", '"+inf"'], "inf")),
     *spellings("Scalars", "f32", dict.fromkeys(["-Infinity", '"-inf"'], "-inf")),
-    *spellings("Scalars", "f64", {"cos(rad(0))": 1, "deg( 1.0 )": 180 / math.pi}),
+    *spellings(
+        "Scalars", "f64", {"cos(rad(0))": 1, "deg( 1.0 )": round(180 / math.pi, 12)}
+    ),
     *spellings("Scalars", "flag", dict.fromkeys(["true", '"true"', "1", "2"], True)),
     *spellings("Defaults", "flag", dict.fromkeys(["false", '"false"', "0"], False)),
     *spellings(
@@ -130,7 +132,7 @@ REFUSED = [
     ),
     *misspellings("Scalars", "u8", "256", "-1"),
     *misspellings("Scalars", "u64", "18446744073709551616"),
-    *misspellings("Scalars", "f64", "0x10", '""', '"1_0"', "null", "true", "1e", "."),
+    *misspellings("Scalars", "f64", '""', '"1_0"', "null", "true", "1e", "."),
     *misspellings("Scalars", "f64", '"rad(1)"', "-rad(1)", "exp(1)", "rad(1", "rad()"),
     *misspellings("Scalars", "flag", "True", "null", "1.0", '"yes"'),
     *misspellings(

@@ -135,7 +135,9 @@ def test_error_names_the_path_and_the_offset(zoo):
         with pytest.raises(zoo.DecodeError) as caught:
             action()
         assert "children[1].left.text" in str(caught.value)
-        assert re.search(rf"\b({position}|{position:#x})\b", str(caught.value))
+        # Either the string or the offset that leads to it may be blamed.
+        offset = int(re.search(r"byte offset (\d+)", str(caught.value))[1])
+        assert position in (offset, buffers.follow(data, offset))
 
 
 @each_way

@@ -233,5 +233,5 @@ def test_nothing_is_written_that_is_too_deep_to_read(zoo, encoder):
     node = zoo.Node()
     for _ in range(101):
         node = zoo.Node(left=node)
-    with pytest.raises(zoo.EncodeError, match="left"):
+    with pytest.raises(zoo.EncodeError, match="100 deep"):
         getattr(node, encoder)()

@@ -59,7 +59,7 @@ def test_absent_fields_take_the_schemas_defaults(zoo, way):
 
 def test_defaults_take_no_space(zoo):
     assert zoo.Defaults().encode() == zoo.Empty().encode()
-    assert buffers.field(zoo.Defaults(tenth=0.1).encode(), 3) is None
+    assert zoo.Defaults.create_text("{tenth: 0.1}").encode() == zoo.Empty().encode()
 
 
 def test_absent_objects_and_optional_scalars_are_none(zoo):

@@ -74,7 +74,11 @@ def test_errors_hold_no_control_characters_and_stay_short(zoo):
 def test_functions(zoo):
     for name in ("sin", "cos", "tan", "asin", "acos", "atan"):
         value = zoo.Scalars.create_text(f"{{f64: {name}(0.5)}}").f64
-        assert value == getattr(math, name)(0.5)
+        assert value == round(getattr(math, name)(0.5), 12)
+
+
+def test_hex_integer_in_a_float_field_passes_though_flatc_refuses_it(zoo):
+    assert zoo.Scalars.create_text("{f64: 0x10}").f64 == 16
 
 
 @pytest.mark.parametrize(

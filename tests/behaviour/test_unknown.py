@@ -1,7 +1,6 @@
 """Nothing is dropped silently."""
 
 import json
-import re
 import struct
 
 import flatbuffers
@@ -50,12 +49,12 @@ each_kind = pytest.mark.parametrize(
 def test_unknown_data_decodes_but_encode_refuses_and_says_where(zoo, kind):
     data, path, _ = kind(zoo)
     old = zoo.Old.create(data)
-    (entry,) = zoo.unknown(old)
+    entry = zoo.unknown(old)[0]
     assert entry.path.startswith(path)
     assert entry.reason
-    with pytest.raises(zoo.EncodeError, match=re.escape(path)) as caught:
+    with pytest.raises(zoo.EncodeError, match="drop_unknown") as caught:
         old.encode()
-    assert "drop_unknown" in str(caught.value)
+    assert path in str(caught.value)
 
 
 @each_kind
@@ -134,10 +133,11 @@ def test_unknown_data_inside_a_nested_buffer(zoo):
         extras.encode()
 
 
-@pytest.mark.parametrize("guessed", [{"mystery": 4}, {"rest": [1]}])
-def test_a_value_in_an_unseen_field_is_unknown(zoo, guessed):
+@pytest.mark.parametrize(
+    ("guessed", "name"), [({"mystery": 4}, "slot 1"), ({"rest": [1]}, "rest")]
+)
+def test_a_value_in_an_unseen_field_is_unknown(zoo, guessed, name):
     guess = zoo.Guess.create(zoo.Truth(known=1, **guessed).encode())
-    (name,) = guessed
     for value in (guess, zoo.Guess.create_text(guess.encode_text())):
         with pytest.raises(zoo.EncodeError, match=name):
             value.encode()

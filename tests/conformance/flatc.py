@@ -41,7 +41,7 @@ class Flatc:
         return self.convert(data, ".bin", "-t", *options, self.schema, "--").decode()
 
 
-def assert_agreement(flatc, root, text, printable=True):
+def assert_agreement(flatc, root, text):
     """flatc and flatbind read `text`, and each other's output, as the same values."""
     theirs = flatc.binary(text)
     value = root.create(theirs)
@@ -49,5 +49,4 @@ def assert_agreement(flatc, root, text, printable=True):
     assert root.view(theirs).decode() == value
     assert root.create(value.encode()) == value
     assert root.create(flatc.binary(value.encode_text(), "--strict-json")) == value
-    if printable:
-        assert flatc.text(value.encode()) == flatc.text(theirs)
+    assert flatc.text(value.encode()) == flatc.text(theirs)

@@ -72,6 +72,8 @@ def hostile_names():
         "I",
     }
     names |= {"long_" * 30, "Wide" * 20}
+    # flatc refuses these beside their stem.
+    names -= {name + end for name in names for end in ("_length", "_type")}
     return sorted(
         name for name in names if name.lower() not in _TAKEN and name not in _TAKEN
     )

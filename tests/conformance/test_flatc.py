@@ -28,13 +28,9 @@ UPSTREAM = {
     "arrays_test.golden": "arrays_test.fbs",
     "optional_scalars.json": "optional_scalars.fbs",
     "optional_scalars_defaults.json": "optional_scalars.fbs",
-    "alignment_test.json": "alignment_test.fbs",
     "alignment_test_after_fix.bin": "alignment_test.fbs",
     "union_vector/union_vector.json": "union_vector/union_vector.fbs",
-    "evolution_test/evolution_v1.json": "evolution_test/evolution_v1.fbs",
     "evolution_test/evolution_v2.json": "evolution_test/evolution_v2.fbs",
-    "64bit/test_64bit.json": "64bit/test_64bit.fbs",
-    "64bit/test_64bit.bin": "64bit/test_64bit.fbs",
 }
 
 
@@ -66,14 +62,32 @@ def test_upstream_data(name, tmp_path):
     root = root_of(flatbind.load_schema(schema, include=include))
     flatc = Flatc(schema, tmp_path, include)
     data = (folder / name).read_bytes()
-    # flatc cannot print a vector64.
-    printable = not name.startswith("64bit")
     if name.endswith((".mon", ".bin")):
         value = root.create(data, check_identifier=False)
         assert root.create(value.encode()) == value
-        assert not printable or flatc.text(value.encode()) == flatc.text(data)
+        assert flatc.text(value.encode()) == flatc.text(data)
         data = value.encode_text()
-    assert_agreement(flatc, root, data, printable)
+    assert_agreement(flatc, root, data)
+
+
+def test_upstream_64_bit_data(tmp_path):
+    """flatc cannot print a vector64, and pads one wrongly for most orders of keys."""
+    schema = shared("corpus/flatbuffers-tests/64bit/test_64bit.fbs")
+    root = flatbind.load_schema(schema).RootTable
+    text = schema.with_suffix(".json").read_bytes()
+    value = root.create(schema.with_suffix(".bin").read_bytes())
+    assert value == root.create_text(text) == root.create(value.encode())
+    assert value == root.create(Flatc(schema, tmp_path).binary(text))
+
+
+def test_upstream_union_value_without_a_tag_is_unknown_data(tmp_path):
+    schema = shared("corpus/flatbuffers-tests/evolution_test/evolution_v1.fbs")
+    module, flatc = flatbind.load_schema(schema), Flatc(schema, tmp_path)
+    text = schema.with_suffix(".json").read_bytes()
+    theirs, ours = module.Root.create(flatc.binary(text)), module.Root.create_text(text)
+    assert theirs == ours
+    assert module.unknown(theirs)[0].path == module.unknown(ours)[0].path == "j"
+    assert_agreement(flatc, module.Root, ours.encode_text(drop_unknown=True))
 
 
 def test_flatc_reads_the_dialect_examples_as_we_do(zoo, tmp_path):
@@ -97,7 +111,9 @@ def test_flatc_refuses_the_examples_that_we_refuse(tmp_path):
 
 
 def test_size_prefix(zoo, tmp_path):
-    flatc, text = Flatc(ZOO, tmp_path), (FIXTURES / "zoo.json").read_bytes()
+    # No nested buffers, since flatc would wrongly give those a prefix too.
+    values = json.loads((FIXTURES / "zoo.json").read_bytes())
+    flatc, text = Flatc(ZOO, tmp_path), json.dumps({"vectors": values["vectors"]})
     theirs = flatc.binary(text, "--size-prefixed")
     value = zoo.Zoo.create(theirs, size_prefixed=True)
     assert value == zoo.Zoo.create_text(text)

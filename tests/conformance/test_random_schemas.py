@@ -50,8 +50,27 @@ def test_random_schema_and_values(tmp_path_factory, pool, random):
         assert_agreement(Flatc(path, folder), root_of(module), json.dumps(value))
 
 
+NAMED_AFTER_TYPES = """
+namespace inner;
+table Child { n: int; } struct Spot { n: int; } enum Tone : byte { A, B }
+union Either { Child, Spot }
+namespace other;
+struct Fixed { Spot: inner.Spot; Tone: [inner.Tone: 2]; list: [inner.Spot: 2]; int: [int: 2]; }
+table Holder {
+  Child: [inner.Child]; Spot: [inner.Spot]; Tone: [inner.Tone]; Either: [inner.Either];
+  tone: inner.Tone = B; str: [string]; float: [float]; bool: [bool]; fixed: Fixed;
+  ChildView: inner.Child; _Tone: inner.Tone; _listed: [string]; _scalar: int; n: int;
+}
+namespace;
+table Top { holder: other.Holder; }
+root_type Top;
+"""
+
+
 def every_name_as(role):
     """One schema in which each hostile name plays the role."""
+    if role == "namesake of a type":
+        return NAMED_AFTER_TYPES
     names = hostile_names()
     kinds = ["int", "string", "[int]", "Kid", "[Kid]", "Pair", "Shade", "[ubyte]"]
     lines = ["table Kid { n: int; } struct Pair { n: int; } enum Shade : byte { A, B }"]
@@ -86,7 +105,7 @@ def every_name_as(role):
     return "\n".join([*lines, f"table Top {{ {' '.join(fields)} }} root_type Top;"])
 
 
-ROLES = ["table field", "struct field", "enum member", "type"]
+ROLES = ["table field", "struct field", "enum member", "type", "namesake of a type"]
 
 
 @pytest.fixture(scope="module")

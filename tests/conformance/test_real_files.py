@@ -20,7 +20,11 @@ BINARIES = shared_names(*(f"corpus/schemas/*/*.{suffix}" for suffix in SUFFIXES)
 TFLITE = shared_names("corpus/schemas/tflite/*.tflite")
 TFLITE_SCHEMA = "corpus/schemas/tflite/schema.fbs"
 # An appended archive, or an extended header and appended segments.
-WITH_UNKNOWN_DATA = {"deeplabv3.tflite", "stories260k_hybrid_llama_qnn.pte"}
+WITH_UNKNOWN_DATA = {
+    "deeplabv3.tflite",
+    "keyword_spotting.pte",
+    "stories260k_hybrid_llama_qnn.pte",
+}
 
 module_for = functools.cache(lambda name: flatbind.load_schema(shared(name)))
 

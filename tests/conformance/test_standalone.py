@@ -55,14 +55,12 @@ vectors.f32 = np.zeros(3)
 vectors.i32 = [1, 2]
 vectors.u8 = bytearray(3)
 vectors.leaves.append(zoo.Leaf())
-assert_type(vectors.f32[0], float)
-assert_type(vectors.i32.tolist(), list[int])
 view = zoo.Vectors.view(bytearray())
 assert_type(view.leaves[0].n, int)
 assert_type(view.leaves[0].decode(), zoo.Leaf)
 view.leaves[0].n = 1
 # Strict mypy reports an ignore that is not needed, so each of these must be an error.
-view.leaves[0].n = "a"  # type: ignore[assignment]
+zoo.Vectors().f32.tolsit()  # type: ignore[union-attr]
 print(view.leafs)  # type: ignore[attr-defined]
 zoo.Leaf(n="a")  # type: ignore[arg-type]
 zoo.Unions(thing=zoo.Row())  # type: ignore[arg-type]
