@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-import re
 import textwrap
 from collections.abc import Iterable, Mapping
+from urllib.parse import quote
 
 from ..schema import model
 
@@ -26,9 +26,7 @@ def literal(value: bool | float | str | bytes | None) -> str:
 
 def comment(text: str) -> str:
     """Text that no tool can take for a directive or an encoding declaration."""
-    return re.sub(
-        r"[^\w .+@,-]", lambda match: f"%{ord(match[0]):02X}", text, flags=re.ASCII
-    )
+    return quote(text, safe=" +@,", errors="surrogateescape")
 
 
 def _prose(lines: Iterable[str]) -> str:

@@ -40,7 +40,7 @@ def _replacing(path: _Path) -> Iterator[BinaryIO]:
             os.chmod(draft, mode)
         os.replace(draft, target)
     except OSError as error:
-        if error.filename == draft:
+        if error.filename in (draft, None):
             error.filename = os.fspath(path)
         raise
     finally:
