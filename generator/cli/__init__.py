@@ -19,6 +19,10 @@ from .terminal import explain, report
 _COMMANDS = {
     "generate": "generate",
     "compat": "compat",
+    "show": "show",
+    "dump": "dump",
+    "pack": "pack",
+    "verify": "verify",
     "compile": "compile_",
 }
 
@@ -45,6 +49,10 @@ class _Commands(click.Group):
             click.echo(error, err=True)
         except (Failure, OSError) as error:
             report("error", explain(error))
+        try:
+            sys.stdout.flush()
+        except OSError:  # Python would fail at this again on its way out, and say so.
+            sys.stdout = io.StringIO()
         ctx.exit(1)
 
 

@@ -4,7 +4,7 @@ import click
 
 from ..diagnostics import printable
 
-__all__ = ["explain", "printable", "report"]
+__all__ = ["byte_size", "explain", "printable", "report"]
 
 
 def explain(error: Exception) -> str:
@@ -21,3 +21,10 @@ def report(severity: str, message: str) -> None:
     label = click.style(f"{severity}:", fg=colour, bold=True)
     text = "\n".join(map(printable, message.split("\n")))
     click.echo(f"{label} {text}", err=True)
+
+
+def byte_size(count: int) -> str:
+    for unit, size in (("GB", 10**9), ("MB", 10**6), ("kB", 10**3)):
+        if count >= size:
+            return f"{count / size:.1f} {unit}"
+    return f"{count} bytes"
