@@ -45,6 +45,11 @@ def copy_in(origin, path, name):
         shutil.copyfile(source, name)
 
 
+def matches(expected, actual):
+    pieces = [re.escape(" ".join(piece.split())) for piece in expected.split("...")]
+    return re.fullmatch(".*".join(pieces), " ".join(actual.split()))
+
+
 def run_console(body, last_status, where):
     before, *commands = re.split(r"^\$ ((?:.*\\\n)*.*)\n", body, flags=re.MULTILINE)
     assert not before, f"{where}: a console block starts with a command"
@@ -60,9 +65,7 @@ def run_console(body, last_status, where):
             check=False,
         )
         story = f"{where}: {command}\n{result.stdout}"
-        assert doctest.OutputChecker().check_output(
-            expected, result.stdout, FLAGS
-        ), story
+        assert matches(expected, result.stdout), story
         assert result.returncode == (last_status if number == len(steps) else 0), story
 
 
