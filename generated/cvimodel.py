@@ -1880,7 +1880,7 @@ def _replacing(path: _Path) -> Iterator[BinaryIO]:
             os.chmod(draft, mode)
         os.replace(draft, target)
     except OSError as error:
-        if error.filename == draft:
+        if error.filename in (draft, None):
             error.filename = os.fspath(path)
         raise
     finally:
@@ -2029,10 +2029,8 @@ class _RecordReader(_Cursor):
             raise self.flaw(f"a bool is 0 or 1, not {max(data)}", name)
         return kind.read_all(data)
 
-    def words(
-        self, name: str, kind: _Scalar[int], count: int | None = None
-    ) -> list[int]:
-        return kind.read_all(self.take(name, count, kind.size))
+    def word(self, name: str, kind: _Scalar[int]) -> int:
+        return kind.read(self.take(name, 1, kind.size), 0)
 
     def open(self, name: str, start: int, size: int | None, padding: int = 1) -> int:
         """Enters a span with a size. A file may end within its last `padding` bytes."""
@@ -2049,12 +2047,13 @@ class _RecordReader(_Cursor):
         return outer
 
     def close(self, name: str, outer: int) -> None:
-        end = self.stop if self.end == _UNBOUNDED else self.end
-        if self.position < end:
-            reason = f"its size leaves {end - self.position} bytes that no field takes"
-            raise self.flaw(reason, name)
+        left = (self.stop if self.end == _UNBOUNDED else self.end) - self.position
+        if left > 0:
+            raise self.flaw(f"its size leaves {left} bytes that no field takes", name)
         self.end = outer
-        self.stop = min(outer, len(self.data))
+        self.stop = (
+            len(self.data) if outer == _UNBOUNDED else min(outer, len(self.data))
+        )
 
     def resume(self) -> None:
         """Moves on to a record's deferred items."""
@@ -2080,7 +2079,10 @@ class _RecordReader(_Cursor):
         start = self.position
         decoder: Any = cls  # Each class's `decode` has parameters of its own.
         try:
-            self.descend(arguments)
+            if arguments or self.depth == _MAX_DEPTH:
+                self.descend(arguments)
+            else:
+                self.depth += 1
             record: _AnyRecord = decoder.decode(self, start, *arguments)
             if self.position == start:
                 self.count_empty()
@@ -2926,11 +2928,16 @@ class _Lazy(Sequence[_T]):
     def element(self, index: int) -> _T:
         raise NotImplementedError
 
+    def has(self, index: int) -> bool:
+        return index < len(self)
+
     @overload
     def __getitem__(self, index: int) -> _T: ...
     @overload
     def __getitem__(self, index: slice) -> list[_T]: ...
     def __getitem__(self, index: Any) -> Any:
+        if type(index) is int and index >= 0 and self.has(index):
+            return self.element(index)
         place = range(len(self))[index]
         if isinstance(place, range):
             return [self.element(each) for each in place]
@@ -3050,15 +3057,21 @@ class _LazyRecords(_Lazy[_T]):
         self._starts = [at.position + (count or 0) * view._head]
 
     def __len__(self) -> int:
-        if self._count is None:
-            starts = self._starts
-            while starts[-1] < self._at.stop:
-                if starts[-1] == self.start(len(starts)):
-                    starts.pop()
-                    flaw = self._at.flaw(_ENDLESS_ARRAY)
-                    raise self._at.error(flaw, self._path, "")
-            self._count = len(starts) - 1
-        return self._count
+        self.has(_UNBOUNDED)
+        return self._count or 0
+
+    def has(self, index: int) -> bool:
+        """Walks an array that has no count only as far as it must."""
+        starts = self._starts
+        while self._count is None:
+            if starts[-1] >= self._at.stop:
+                self._count = len(starts) - 1
+            elif len(starts) > index:
+                return True
+            elif starts[-1] == self.start(len(starts)):
+                starts.pop()
+                raise self._at.error(self._at.flaw(_ENDLESS_ARRAY), self._path, "")
+        return index < self._count
 
     def start(self, index: int) -> int:
         if self._view._fixed and self._count is not None:

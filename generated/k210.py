@@ -1235,7 +1235,7 @@ def _replacing(path: _Path) -> Iterator[BinaryIO]:
             os.chmod(draft, mode)
         os.replace(draft, target)
     except OSError as error:
-        if error.filename == draft:
+        if error.filename in (draft, None):
             error.filename = os.fspath(path)
         raise
     finally:
@@ -1384,10 +1384,8 @@ class _RecordReader(_Cursor):
             raise self.flaw(f"a bool is 0 or 1, not {max(data)}", name)
         return kind.read_all(data)
 
-    def words(
-        self, name: str, kind: _Scalar[int], count: int | None = None
-    ) -> list[int]:
-        return kind.read_all(self.take(name, count, kind.size))
+    def word(self, name: str, kind: _Scalar[int]) -> int:
+        return kind.read(self.take(name, 1, kind.size), 0)
 
     def open(self, name: str, start: int, size: int | None, padding: int = 1) -> int:
         """Enters a span with a size. A file may end within its last `padding` bytes."""
@@ -1404,12 +1402,13 @@ class _RecordReader(_Cursor):
         return outer
 
     def close(self, name: str, outer: int) -> None:
-        end = self.stop if self.end == _UNBOUNDED else self.end
-        if self.position < end:
-            reason = f"its size leaves {end - self.position} bytes that no field takes"
-            raise self.flaw(reason, name)
+        left = (self.stop if self.end == _UNBOUNDED else self.end) - self.position
+        if left > 0:
+            raise self.flaw(f"its size leaves {left} bytes that no field takes", name)
         self.end = outer
-        self.stop = min(outer, len(self.data))
+        self.stop = (
+            len(self.data) if outer == _UNBOUNDED else min(outer, len(self.data))
+        )
 
     def resume(self) -> None:
         """Moves on to a record's deferred items."""
@@ -1435,7 +1434,10 @@ class _RecordReader(_Cursor):
         start = self.position
         decoder: Any = cls  # Each class's `decode` has parameters of its own.
         try:
-            self.descend(arguments)
+            if arguments or self.depth == _MAX_DEPTH:
+                self.descend(arguments)
+            else:
+                self.depth += 1
             record: _AnyRecord = decoder.decode(self, start, *arguments)
             if self.position == start:
                 self.count_empty()
@@ -2171,7 +2173,7 @@ class _StoredBits(_Stored[_T]):
         self.shift, self.mask = shift, (1 << width) - 1
 
     def look(self, view: Any, at: _RecordReader, name: str) -> _T:
-        bits, low = at.words(name, view._word, 1)[0] >> self.shift, self.narrow.low
+        bits, low = at.word(name, view._word) >> self.shift, self.narrow.low
         value: _T = self.narrow.convert((bits - low & self.mask) + low)
         return value
 
@@ -2296,11 +2298,16 @@ class _Lazy(Sequence[_T]):
     def element(self, index: int) -> _T:
         raise NotImplementedError
 
+    def has(self, index: int) -> bool:
+        return index < len(self)
+
     @overload
     def __getitem__(self, index: int) -> _T: ...
     @overload
     def __getitem__(self, index: slice) -> list[_T]: ...
     def __getitem__(self, index: Any) -> Any:
+        if type(index) is int and index >= 0 and self.has(index):
+            return self.element(index)
         place = range(len(self))[index]
         if isinstance(place, range):
             return [self.element(each) for each in place]
@@ -2420,15 +2427,21 @@ class _LazyRecords(_Lazy[_T]):
         self._starts = [at.position + (count or 0) * view._head]
 
     def __len__(self) -> int:
-        if self._count is None:
-            starts = self._starts
-            while starts[-1] < self._at.stop:
-                if starts[-1] == self.start(len(starts)):
-                    starts.pop()
-                    flaw = self._at.flaw(_ENDLESS_ARRAY)
-                    raise self._at.error(flaw, self._path, "")
-            self._count = len(starts) - 1
-        return self._count
+        self.has(_UNBOUNDED)
+        return self._count or 0
+
+    def has(self, index: int) -> bool:
+        """Walks an array that has no count only as far as it must."""
+        starts = self._starts
+        while self._count is None:
+            if starts[-1] >= self._at.stop:
+                self._count = len(starts) - 1
+            elif len(starts) > index:
+                return True
+            elif starts[-1] == self.start(len(starts)):
+                starts.pop()
+                raise self._at.error(self._at.flaw(_ENDLESS_ARRAY), self._path, "")
+        return index < self._count
 
     def start(self, index: int) -> int:
         if self._view._fixed and self._count is not None:
@@ -3015,6 +3028,8 @@ _LITTLE_8i = struct.Struct("<8i")
 _LITTLE_9I = struct.Struct("<9I")
 _LITTLE_9i = struct.Struct("<9i")
 _LITTLE_B = struct.Struct("<B")
+_LITTLE_BhIB = struct.Struct("<BhIB")
+_LITTLE_HbiB = struct.Struct("<HbiB")
 _LITTLE_I = struct.Struct("<I")
 _LITTLE_f = struct.Struct("<f")
 _LITTLE_i = struct.Struct("<i")
@@ -3043,7 +3058,7 @@ class InterruptEnabe(_Record["InterruptEnabeView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> InterruptEnabe:
         reader.position = position
-        return InterruptEnabe._of(reader.words("", _ULONG, 1)[0])
+        return InterruptEnabe._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> InterruptEnabe:
@@ -3101,7 +3116,7 @@ class ImageAddr(_Record["ImageAddrView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> ImageAddr:
         reader.position = position
-        return ImageAddr._of(reader.words("", _ULONG, 1)[0])
+        return ImageAddr._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> ImageAddr:
@@ -3173,7 +3188,7 @@ class ImageChannelNum(_Record["ImageChannelNumView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> ImageChannelNum:
         reader.position = position
-        return ImageChannelNum._of(reader.words("", _ULONG, 1)[0])
+        return ImageChannelNum._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> ImageChannelNum:
@@ -3245,7 +3260,7 @@ class ImageSize(_Record["ImageSizeView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> ImageSize:
         reader.position = position
-        return ImageSize._of(reader.words("", _ULONG, 1)[0])
+        return ImageSize._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> ImageSize:
@@ -3331,7 +3346,7 @@ class KernelPoolTypeCfg(_Record["KernelPoolTypeCfgView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> KernelPoolTypeCfg:
         reader.position = position
-        return KernelPoolTypeCfg._of(reader.words("", _ULONG, 1)[0])
+        return KernelPoolTypeCfg._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> KernelPoolTypeCfg:
@@ -3422,7 +3437,7 @@ class KernelLoadCfg(_Record["KernelLoadCfgView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> KernelLoadCfg:
         reader.position = position
-        return KernelLoadCfg._of(reader.words("", _ULONG, 1)[0])
+        return KernelLoadCfg._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> KernelLoadCfg:
@@ -3476,7 +3491,7 @@ class KernelOffset(_Record["KernelOffsetView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> KernelOffset:
         reader.position = position
-        return KernelOffset._of(reader.words("", _ULONG, 1)[0])
+        return KernelOffset._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> KernelOffset:
@@ -3548,7 +3563,7 @@ class KernelCalcTypeCfg(_Record["KernelCalcTypeCfgView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> KernelCalcTypeCfg:
         reader.position = position
-        return KernelCalcTypeCfg._of(reader.words("", _ULONG, 1)[0])
+        return KernelCalcTypeCfg._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> KernelCalcTypeCfg:
@@ -3622,7 +3637,7 @@ class WriteBackCfg(_Record["WriteBackCfgView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> WriteBackCfg:
         reader.position = position
-        return WriteBackCfg._of(reader.words("", _ULONG, 1)[0])
+        return WriteBackCfg._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> WriteBackCfg:
@@ -3682,7 +3697,7 @@ class ConvValue(_Record["ConvValueView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> ConvValue:
         reader.position = position
-        return ConvValue._of(reader.words("", _ULONG, 1)[0])
+        return ConvValue._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> ConvValue:
@@ -3727,7 +3742,7 @@ class ConvValue2(_Record["ConvValue2View"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> ConvValue2:
         reader.position = position
-        return ConvValue2._of(reader.words("", _ULONG, 1)[0])
+        return ConvValue2._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> ConvValue2:
@@ -3779,7 +3794,7 @@ class DmaParameter(_Record["DmaParameterView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> DmaParameter:
         reader.position = position
-        return DmaParameter._of(reader.words("", _ULONG, 1)[0])
+        return DmaParameter._of(reader.word("", _ULONG))
 
     @staticmethod
     def _of(value: int) -> DmaParameter:
@@ -4012,7 +4027,20 @@ class KpuBatchNorm(_Record["KpuBatchNormView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> KpuBatchNorm:
         reader.position = position
-        return KpuBatchNorm._of(reader.words("", _ULONG, 1)[0])
+        return KpuBatchNorm._of(reader.word("", _ULONG))
+
+    @staticmethod
+    def _all(data: memoryview) -> list[KpuBatchNorm]:
+        row = []
+        for piece0, piece1, piece2, piece3 in _LITTLE_HbiB.iter_unpack(data):
+            self = _new(KpuBatchNorm)
+            self.norm_mul = piece0 | piece1 << 16
+            self.norm_add = piece2
+            self.norm_shift = piece3 & 0xF
+            self.reserved = piece3 >> 4
+            self._extras = ()
+            row.append(self)
+        return row
 
     @staticmethod
     def _of(value: int) -> KpuBatchNorm:
@@ -4069,7 +4097,20 @@ class KpuActivationSegment(_Record["KpuActivationSegmentView"]):
     @staticmethod
     def decode(reader: _RecordReader, position: int) -> KpuActivationSegment:
         reader.position = position
-        return KpuActivationSegment._of(reader.words("", _ULONG, 1)[0])
+        return KpuActivationSegment._of(reader.word("", _ULONG))
+
+    @staticmethod
+    def _all(data: memoryview) -> list[KpuActivationSegment]:
+        row = []
+        for piece0, piece1, piece2, piece3 in _LITTLE_BhIB.iter_unpack(data):
+            self = _new(KpuActivationSegment)
+            self.shift_number = piece0
+            self.y_mul = piece1
+            self.x_start = piece2 | ((piece3 & 0xF ^ 0x8) - 0x8) << 32
+            self.reserved = piece3 >> 4
+            self._extras = ()
+            row.append(self)
+        return row
 
     @staticmethod
     def _of(value: int) -> KpuActivationSegment:
@@ -4125,9 +4166,7 @@ class KpuActivation(_Record["KpuActivationView"]):
     def decode(reader: _RecordReader, position: int) -> KpuActivation:
         reader.position = position
         self = _new(KpuActivation)
-        self.segments = list(
-            map(KpuActivationSegment._of, reader.words("segments", _ULONG, 16))
-        )
+        self.segments = KpuActivationSegment._all(reader.take("segments", 16, 8))
         self.result_bias = reader.numbers("result_bias", _UBYTES, 16)
         self._extras = ()
         return self
@@ -5914,11 +5953,8 @@ class K210Conv2dLayerArgument(_Record["K210Conv2dLayerArgumentView"]):
         self.batch_norm_gap = _gap_until(
             reader, "batch_norm_gap", self.param_address.bn
         )
-        self.batch_norm = list(
-            map(
-                KpuBatchNorm._of,
-                reader.words("batch_norm", _ULONG, self.registers.output_channels),
-            )
+        self.batch_norm = KpuBatchNorm._all(
+            reader.take("batch_norm", self.registers.output_channels, 8)
         )
         self.activation_gap = _gap_until(
             reader, "activation_gap", self.param_address.activation
@@ -8989,11 +9025,8 @@ class KpuConv2dOptions(_Record["KpuConv2dOptionsView"]):
         self.batch_norm_gap = _gap_sized(
             reader, "batch_norm_gap", self.registers.kernel_pool_type_cfg.bwsx_base_addr
         )
-        self.batch_norm = list(
-            map(
-                KpuBatchNorm._of,
-                reader.words("batch_norm", _ULONG, self.registers.output_channels),
-            )
+        self.batch_norm = KpuBatchNorm._all(
+            reader.take("batch_norm", self.registers.output_channels, 8)
         )
         self.activation_gap = _gap_sized(
             reader, "activation_gap", self.registers.kernel_calc_type_cfg.active_addr

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from ..schema import layout_model as layout
 from ..schema import model
 from ..schema.layout_sizes import Sizes
-from .layout_decode import Decoding
+from .layout_decode import Decoding, Runs
 from .layout_expressions import word_kind
-from .layout_parts import Parts
+from .layout_parts import Parts, nodes
+from .layout_words import Piece, field_value, pieces
 from .literals import docstring, literal
 from .names import legal
 from .plan import ClassPlan, FieldPlan
@@ -26,6 +27,14 @@ class Property(NamedTuple):
     value: str
 
 
+class Loop(NamedTuple):
+    """How an array of words is decoded."""
+
+    run: str
+    targets: str
+    statements: list[str]
+
+
 class RecordPlan(NamedTuple):
     cls: ClassPlan
     decode: list[str]
@@ -34,6 +43,7 @@ class RecordPlan(NamedTuple):
     properties: tuple[Property, ...] = ()
     identifies: str = ""
     word: str = ""  # The kind of a `bits` word.
+    loop: Loop | None = None
 
 
 def _tuple(items: list[str]) -> str:
@@ -46,7 +56,14 @@ class _Planner:
     def __init__(self, values: Values) -> None:
         self._values = values
         self._sizes = Sizes(values.schema.declarations)
-        self.runs: dict[str, str] = {}  # The `struct` format of each constant.
+        self._repeated = {
+            node.element.name
+            for found in values.schema.declarations.values()
+            if isinstance(found, layout.Record)
+            for node in nodes(found.items)
+            if isinstance(node, layout.Repeat) and isinstance(node.element, layout.Word)
+        }
+        self.runs = Runs(values)
         self.aliases: dict[str, list[str]] = {}  # The types in each choice.
 
     def bits(self, bits: layout.Bits) -> RecordPlan:
@@ -64,27 +81,37 @@ class _Planner:
                 self._values.constant(held, default),
                 f"_StoredBits({kind}, {field.shift}, {field.width})",
             )
-            fields.append(plan._replace(decode=self._cut(field, bits)))
+            fields.append(plan)
         return RecordPlan(
             self._class(bits, fields, bits.fields),
-            decode=[f"self.{field.name} = {field.decode}" for field in fields],
+            decode=self._cut(bits, [Piece("value", 0, 8 * bits.scalar.size)]),
             view_attributes=[
                 f"_word = {word_kind(bits)}",
                 f"_least = {bits.scalar.size}",
             ],
             word=word_kind(bits),
+            loop=self._loop(bits) if bits.full_name in self._repeated else None,
         )
 
-    def _cut(self, field: layout.BitField, bits: layout.Bits) -> str:
-        if field.kind == "bool":
-            return f"value & 0x{1 << field.shift:X} != 0"
-        code = f"value >> {field.shift}" if field.shift else "value"
-        if field.shift + field.width < 8 * bits.scalar.size:
-            code += f" & 0x{(1 << field.width) - 1:X}"
-        if field.kind == "signed":
-            sign = f"0x{1 << field.width - 1:X}"
-            return f"({code} ^ {sign}) - {sign}"
-        return f"{self._values.kind(field.enum)}[{code}]" if field.enum else code
+    def _cut(self, bits: layout.Bits, cut: list[Piece]) -> list[str]:
+        names, statements = self._values.names.members(bits), []
+        for field in bits.fields:
+            code = field_value(field, cut)
+            code = f"{self._values.kind(field.enum)}[{code}]" if field.enum else code
+            statements.append(f"self.{names[field.name]} = {code}")
+        return statements
+
+    def _loop(self, bits: layout.Bits) -> Loop:
+        taken = self._values.names.public
+        cut = pieces(bits, [legal(f"piece{n}", taken, False) for n in range(8)])
+        stored = cut[::-1] if bits.big_endian else cut
+        codes = "".join(piece.code for piece in stored)
+        targets = [piece.local for piece in stored]
+        return Loop(
+            self.runs.constant(bits.big_endian, codes),
+            ", ".join(targets) if targets[1:] else _tuple(targets),
+            self._cut(bits, cut),
+        )
 
     def record(self, record: layout.Record) -> RecordPlan:
         values, names = self._values, self._values.names.members(record)
@@ -284,7 +311,7 @@ def layout_sections(values: Values, fill: Callable[..., str]) -> list[str]:
         for found in values.schema.declarations.values()
         if isinstance(found, layout.Bits | layout.Record)
     ]
-    sections = [fill("record_runs", runs=planner.runs)]
+    sections = [fill("record_runs", runs=planner.runs.formats)]
     sections += [fill("record", record=plan) for plan in classes]
     sections.append(fill("record_choices", aliases=planner.aliases))
     return list(filter(None, sections))

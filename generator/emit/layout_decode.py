@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from ..schema import layout_model as layout
-from .layout_expressions import Speller, call, number_kind, numbers_kind, word_kind
+from .layout_expressions import Speller, call, number_kind, numbers_kind
 from .literals import literal
 from .names import legal
 from .values import Values, is_number, scalar_code
@@ -25,15 +25,29 @@ def _member_tested(case: layout.Case) -> layout.EnumConstant | None:
     return None
 
 
+class Runs:
+    """A module's `struct.Struct` constants."""
+
+    def __init__(self, values: Values) -> None:
+        self._names = values.names
+        self.formats: dict[str, str] = {}
+
+    def constant(self, big_endian: bool, codes: str) -> str:
+        counted = ((len(list(same)), code) for code, same in groupby(codes))
+        codes = "".join(f"{n if n > 1 else ''}{code}" for n, code in counted)
+        name = self._names.constant(f"_{'BIG' if big_endian else 'LITTLE'}_{codes}")
+        self.formats[name] = (">" if big_endian else "<") + codes
+        return name
+
+
 class Decoding:
     def __init__(
         self,
         record: layout.Record,
         values: Values,
         parameters: dict[str, str],
-        runs: dict[str, str],
+        runs: Runs,
     ) -> None:
-        """Each run of fixed fields adds its `Struct` to `runs`, by name."""
         self._values, self._runs = values, runs
         self._names = values.names.members(record)
         self._taken = values.names.public | set(parameters.values())
@@ -72,12 +86,8 @@ class Decoding:
     def _run(self, order: str, items: Sequence[layout.Item]) -> Iterator[str]:
         fields = [item for item in items if isinstance(item, layout.RecordField)]
         numbers = [number for number in map(self._number, fields) if number]
-        groups = groupby(scalar_code(number.scalar) for number in numbers)
-        counted = ((len(list(same)), code) for code, same in groups)
-        codes = "".join(f"{n if n > 1 else ''}{code}" for n, code in counted)
-        wish = f"_{'BIG' if order == '>' else 'LITTLE'}_{codes}"
-        run = self._values.names.constant(wish)
-        self._runs[run] = order + codes
+        codes = "".join(scalar_code(number.scalar) for number in numbers)
+        run = self._runs.constant(order == ">", codes)
         yield f'value = reader.unpack({run}, self, "{self._names[fields[0].name]}")'
         for index, (field, number) in enumerate(zip(fields, numbers)):
             value = f"value[{index}]"
@@ -198,10 +208,8 @@ class Decoding:
             )
         cls = self._values.names.type(element.name)
         if isinstance(element, layout.Word):
-            words = call(
-                "reader.words", key, word_kind(self._bits(element.name)), count
-            )
-            return f"list(map({cls}._of, {words}))"
+            size = str(self._bits(element.name).scalar.size)
+            return f"{cls}._all({call('reader.take', key, count or 'None', size)})"
         if array.each:
             loop = f"for {self._local('each')} in {self.spell.array(array.each)}"
             rows = f"[{self.spell.arguments(element)} {loop}]"

@@ -13,13 +13,13 @@ from .literals import literal
 from .values import Values, is_number
 
 
-def _nodes(node: object) -> Iterator[object]:
+def nodes(node: object) -> Iterator[object]:
     """A part of the model and all that it holds."""
     yield node
     members = vars(node).values() if is_dataclass(node) else node
     if is_dataclass(node) or type(node) is tuple:
         for member in cast(Iterable[object], members):
-            yield from _nodes(member)
+            yield from nodes(member)
 
 
 class Parts:
@@ -33,7 +33,7 @@ class Parts:
         self.pinned = list(dict.fromkeys(self._pins(record.items)))
         self.recomputed = {
             self._spell.name(node.target.steps[0])
-            for node in _nodes(record.items)
+            for node in nodes(record.items)
             if isinstance(node, layout.Measure) and node.target
         }
 
@@ -158,7 +158,7 @@ class Parts:
     def _pins(self, items: tuple[layout.Item, ...]) -> Iterator[str]:
         """The path of each stored field on which the layout depends."""
         array: tuple[layout.Step, ...] = ()
-        for node in _nodes(items):
+        for node in nodes(items):
             match node:
                 case layout.Repeat(each=layout.Reference(steps)):
                     array = steps

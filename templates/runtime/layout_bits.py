@@ -46,7 +46,7 @@ class _StoredBits(_Stored[_T]):
         self.shift, self.mask = shift, (1 << width) - 1
 
     def look(self, view: Any, at: _RecordReader, name: str) -> _T:
-        bits, low = at.words(name, view._word, 1)[0] >> self.shift, self.narrow.low
+        bits, low = at.word(name, view._word) >> self.shift, self.narrow.low
         value: _T = self.narrow.convert((bits - low & self.mask) + low)
         return value
 

@@ -8,7 +8,7 @@ from typing import Any
 from .errors import _joined
 from .kinds import _T, _Kind
 from .layout_parts import _Stored
-from .layout_reader import _ENDLESS_ARRAY, _FLAWS, _Cursor, _RecordReader
+from .layout_reader import _ENDLESS_ARRAY, _FLAWS, _UNBOUNDED, _Cursor, _RecordReader
 from .layout_records import _AnyRecordView, _RecordView
 from .layout_values import _blanks, _counted, _Lazy
 from .layout_writer import _Formula, _Measure, _RecordWriter
@@ -76,15 +76,21 @@ class _LazyRecords(_Lazy[_T]):
         self._starts = [at.position + (count or 0) * view._head]
 
     def __len__(self) -> int:
-        if self._count is None:
-            starts = self._starts
-            while starts[-1] < self._at.stop:
-                if starts[-1] == self.start(len(starts)):
-                    starts.pop()
-                    flaw = self._at.flaw(_ENDLESS_ARRAY)
-                    raise self._at.error(flaw, self._path, "")
-            self._count = len(starts) - 1
-        return self._count
+        self.has(_UNBOUNDED)
+        return self._count or 0
+
+    def has(self, index: int) -> bool:
+        """Walks an array that has no count only as far as it must."""
+        starts = self._starts
+        while self._count is None:
+            if starts[-1] >= self._at.stop:
+                self._count = len(starts) - 1
+            elif len(starts) > index:
+                return True
+            elif starts[-1] == self.start(len(starts)):
+                starts.pop()
+                raise self._at.error(self._at.flaw(_ENDLESS_ARRAY), self._path, "")
+        return index < self._count
 
     def start(self, index: int) -> int:
         if self._view._fixed and self._count is not None:

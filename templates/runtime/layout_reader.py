@@ -160,10 +160,8 @@ class _RecordReader(_Cursor):
             raise self.flaw(f"a bool is 0 or 1, not {max(data)}", name)
         return kind.read_all(data)
 
-    def words(
-        self, name: str, kind: _Scalar[int], count: int | None = None
-    ) -> list[int]:
-        return kind.read_all(self.take(name, count, kind.size))
+    def word(self, name: str, kind: _Scalar[int]) -> int:
+        return kind.read(self.take(name, 1, kind.size), 0)
 
     def open(self, name: str, start: int, size: int | None, padding: int = 1) -> int:
         """Enters a span with a size. A file may end within its last `padding` bytes."""
@@ -180,12 +178,13 @@ class _RecordReader(_Cursor):
         return outer
 
     def close(self, name: str, outer: int) -> None:
-        end = self.stop if self.end == _UNBOUNDED else self.end
-        if self.position < end:
-            reason = f"its size leaves {end - self.position} bytes that no field takes"
-            raise self.flaw(reason, name)
+        left = (self.stop if self.end == _UNBOUNDED else self.end) - self.position
+        if left > 0:
+            raise self.flaw(f"its size leaves {left} bytes that no field takes", name)
         self.end = outer
-        self.stop = min(outer, len(self.data))
+        self.stop = (
+            len(self.data) if outer == _UNBOUNDED else min(outer, len(self.data))
+        )
 
     def resume(self) -> None:
         """Moves on to a record's deferred items."""
@@ -211,7 +210,10 @@ class _RecordReader(_Cursor):
         start = self.position
         decoder: Any = cls  # Each class's `decode` has parameters of its own.
         try:
-            self.descend(arguments)
+            if arguments or self.depth == _MAX_DEPTH:
+                self.descend(arguments)
+            else:
+                self.depth += 1
             record: _AnyRecord = decoder.decode(self, start, *arguments)
             if self.position == start:
                 self.count_empty()

@@ -104,11 +104,16 @@ class _Lazy(Sequence[_T]):
     def element(self, index: int) -> _T:
         raise NotImplementedError
 
+    def has(self, index: int) -> bool:
+        return index < len(self)
+
     @overload
     def __getitem__(self, index: int) -> _T: ...
     @overload
     def __getitem__(self, index: slice) -> list[_T]: ...
     def __getitem__(self, index: Any) -> Any:
+        if type(index) is int and index >= 0 and self.has(index):
+            return self.element(index)
         place = range(len(self))[index]
         if isinstance(place, range):
             return [self.element(each) for each in place]

@@ -1,6 +1,7 @@
 """Each feature of the language, read, written, viewed and passed through JSON."""
 
 import hashlib
+import random
 import struct
 import zlib
 
@@ -321,3 +322,41 @@ def test_any_name_works(layout):
     r = round_trip(module.Root, b"\1abcde\x21fghijklm").r
     assert (r.encode_, r.R.class_, r.position, r.view_) == (b"e", 1, b"f", 3)
     assert '"class": 1' in r.encode_text()
+
+
+def test_a_schemas_text_stays_text(layout):
+    module = layout(r"""
+        /// Ends with a backslash \
+        record R {
+          /// {0} ''' lambda self, at
+          name: [char: 9] = "{}\"\\\n";
+          refuse "\"); raise SystemExit #, lambda self, at: {self} and more to wrap it"
+            if name == "\" or \"";
+        }""")
+    assert module.R.create(module.R().encode()).name == '{}"\\\n'
+    with pytest.raises(module.DecodeError, match=r'R: "\); raise SystemExit #'):
+        module.R.create(b'" or "\0\0\0')
+
+
+@pytest.mark.parametrize("order", ["big", "little"])
+def test_any_way_to_cut_a_word(layout, order):
+    generator = random.Random(order)
+    text, cuts = "", []
+    for index in range(30):
+        stops = {
+            generator.choice([n, n | 7]) + 1 for n in generator.sample(range(64), 4)
+        }
+        stops = sorted({*stops, 64})
+        cuts.append([(*s, generator.random() < 0.5) for s in zip([0, *stops], stops)])
+        fields = (f"f{a}: {'signed' * signed} {b - a};" for a, b, signed in cuts[-1])
+        text += f"bits B{index} : ulong ({order}_endian) {{ {''.join(fields)} }}"
+        text += f"record R{index} {{ one: B{index}; many: [B{index}]; }}"
+    module = layout(text)
+    for index, cut in enumerate(cuts):
+        for word in (2**64 - 1, generator.getrandbits(64)):
+            r = round_trip(getattr(module, f"R{index}"), word.to_bytes(8, order) * 2)
+            assert r.many == [r.one]
+            for start, stop, signed in cut:
+                value, size = (word % 2**stop) >> start, 2 ** (stop - start)
+                value -= size if signed and 2 * value >= size else 0
+                assert getattr(r.one, f"f{start}") == value

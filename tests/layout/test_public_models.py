@@ -174,6 +174,9 @@ def test_cvimodel(name):
     assert len(program.tensor_map) == wanted["tensor_count"]
     assert program.output_tensors == wanted["outputs"]
     assert [each.type.name for each in program.routines] == wanted["routine_types"]
+    on_cpu = [each.cpu_routine for each in program.routines if each.cpu_routine]
+    assert [each.function_section for each in on_cpu] == wanted["cpu_functions"]
+    assert all(each.function_args.attributes for each in on_cpu)
     data = shared(name).read_bytes()
     assert cvimodel.bad_checksums(cvimodel.File, data) == []
     again = assert_kept(cvimodel, file)

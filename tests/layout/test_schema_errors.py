@@ -124,3 +124,10 @@ def test_damaged_text_gives_a_model_or_diagnostics():
         except SchemaError:
             refused += 1
     assert 0 < refused < 150
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "latin-1"])
+def test_a_file_as_editors_save_it_gives_the_same_model(encoding):
+    text = (REPOSITORY / "examples/formats/wav.layout").read_text()
+    saved = f"{text}// café".replace("\n", "\r\n").encode(encoding)
+    assert read_schema([Path("a.layout")], read=lambda path: saved) == read(text)

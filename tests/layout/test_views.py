@@ -89,6 +89,8 @@ def test_bytes_under_a_checksum_do_not_change_in_place():
         view.model.sections[0].size = 1
     assert view.sections[1].data.readonly
     assert data == packed.cvimodel()
+    cvimodel.Model.view(data, offset=48).version.sub_minor = 1
+    assert len(cvimodel.bad_checksums(cvimodel.File, data)) == 1
 
 
 def test_damage_in_one_body_does_not_hide_the_others():
@@ -119,3 +121,13 @@ def test_a_view_lets_go_of_its_buffer_at_once(module, name):
             assert len(module.File.view(mapped).trailing) == 0
     finally:
         gc.enable()
+
+
+def test_an_array_with_no_count_is_walked_only_as_far_as_asked(layout):
+    module = layout("""
+        record Item { n: ubyte; data: [ubyte: n]; }
+        record R { items: [Item]; }""")
+    items = module.R.view(b"\1a\2bc\xffcut short").items
+    assert items[1].data == b"bc"
+    with pytest.raises(module.DecodeError, match=r"items\[2\].data: needs 255"):
+        len(items)
