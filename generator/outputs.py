@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import re
 from dataclasses import dataclass
+from importlib.util import cache_from_source
 from pathlib import Path
 
 from .errors import Failure
@@ -64,7 +65,8 @@ def remove_compiled(module: Path) -> list[Path]:
     """
     extensions = _extensions(module)
     # Bytecode is trusted if its source has the same size and second.
-    bytecode = module.parent.glob(f"__pycache__/{glob.escape(module.stem)}.*.pyc")
+    cache = Path(cache_from_source(str(module.absolute()))).parent
+    bytecode = cache.glob(f"{glob.escape(module.stem)}.*.pyc")
     for path in (*extensions, *bytecode):
         path.unlink(missing_ok=True)
     return extensions

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from .paths import Step, joined
 _FREE_WORK = 1 << 20
 _WORK_PER_BYTE = 256
 _NODE_COST = 50
+_MOST_DAMAGE = 100  # Naming the place of each fault takes a search of the file.
 _LONGEST_FLEXBUFFER = 1 << 16
 
 
@@ -49,6 +51,7 @@ class Node:
 
     is_default = False  # The same as if it were absent.
     is_variant = False  # Its type is one of several that the field may hold.
+    parent: Node | None = None  # Known only along the path that was asked for.
 
     def __init__(self, document: Document, path: str, kind: Any, value: Any) -> None:
         document.spend(_NODE_COST + (len(value) if isinstance(value, str) else 0))
@@ -68,9 +71,12 @@ class Node:
                 value = read(step)
                 return _node(self.document, path, kind, value)
         except Failure as failure:
+            damage = self.document.damage
             if self.document.work < 0:
                 raise
-            self.document.damage.append(str(failure))
+            if len(damage) == _MOST_DAMAGE:
+                raise Failure(damage[0]) from None
+            damage.append(str(failure))
             return Damaged(self.document, path, kind, failure)
 
 
@@ -257,7 +263,8 @@ def find(format: Format, data: Buffer, steps: list[Step]) -> Node:
     document = Document(format, _FREE_WORK + _WORK_PER_BYTE * len(data))
     node = _node(document, "", format.root._spec.kind, format.view(data))
     for step in steps:
-        node = node.child(step)
+        parent, node = node, node.child(step)
+        node.parent = parent
     if isinstance(node, Damaged):
         raise node.value
     return node
@@ -265,11 +272,19 @@ def find(format: Format, data: Buffer, steps: list[Step]) -> Node:
 
 def unknown_data(node: Node) -> list[tuple[str, str]]:
     """The path of and reason for all unknown data at or below a node."""
-    if isinstance(node, Vector) and not node.is_numeric:
-        return [note for element in node for note in unknown_data(element)]
-    if not isinstance(node, Object):
-        return []
+    # A list is decoded with its owner, so that its elements share one work limit.
+    owner = node
+    while owner.parent and not isinstance(owner, Object):
+        owner = owner.parent
     format = node.document.format
     with format.failing():
-        notes = format.module.unknown(node.value.decode())
-    return [(joined(node.path, note.path), note.reason) for note in notes]
+        found = format.module.unknown(owner.value.decode())
+    notes = [(joined(owner.path, note.path), note.reason) for note in found]
+    if not isinstance(node, Vector):
+        return notes
+    element = re.compile(re.escape(node.path) + r"\[(\d+)\]")
+    return [
+        (path, reason)
+        for path, reason in notes
+        if (index := element.match(path)) and int(index[1]) in node.indexes
+    ]

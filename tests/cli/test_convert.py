@@ -34,11 +34,19 @@ def test_a_real_model_passes_through_every_command(flatbind, name):
         assert Path("again").read_bytes() == original.read_bytes()
         return
     before, after = map(bundled.module(format).load, ("model", "again"))
-    if format != "armnn":  # A rebuilt FlatBuffer has another size, and so checksum.
-        for derived in {"body_size", "md5", "model_padding"} & set(dir(before)):
-            setattr(after, derived, getattr(before, derived))
-        if getattr(before, "header", None):
-            after.header.payload_size = before.header.payload_size
+    # A rebuilt FlatBuffer has another size, which moves what follows it.
+    if format == "cvimodel":
+        before, after = (
+            (
+                file.chip,
+                file.model,
+                [part.data for part in file.sections],
+                file.trailing,
+            )
+            for file in (before, after)
+        )
+    elif format == "rknn":
+        after.header.payload_size = before.header.payload_size
     assert after == before
 
 

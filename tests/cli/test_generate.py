@@ -130,7 +130,8 @@ def test_old_bytecode_does_not_hide_a_new_module(flatbind):
         write("a.fbs", POINT.replace("1", default))
         flatbind("generate a.fbs")
         os.utime("a.py", (10**9, 10**9))  # As when both runs fall in one second.
-        assert python("import a; print(a.Point().x)") == default
+        code = "import sys; sys.dont_write_bytecode = False; import a"
+        assert python(f"{code}; print(a.Point().x)") == default
 
 
 def test_an_old_build_goes_when_its_module_changes(flatbind):

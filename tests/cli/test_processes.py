@@ -131,4 +131,4 @@ def test_an_ascii_locale_breaks_nothing():
     assert "Café." in Path("é/out.py").read_text("utf-8")
     assert "é/é.fbs:" in Path("é/out.d").read_text("utf-8")
     flatbind("pack é/é.json -s é/é.fbs -o é/é.bin")
-    assert flatbind("show é/é.bin -s é/é.fbs name") == "Zo\\xeb\n"
+    assert flatbind("show é/é.bin -s é/é.fbs name") == "Zoë\n"

@@ -127,8 +127,16 @@ def test_unknown_data_is_marked_even_where_it_is_folded_away(show):
         "  ! unknown data: Item has unknown slot 4"
     )
     assert "unknown" not in show("items[1]").output
+    assert "unknown" not in show("items[:2]").output
+    assert "unknown slot 4" in show("items[1:]").output
     shop.newer_stock(500)
     assert "! unknown data at [499]: Item has unknown slot 4" in show().output
+
+
+def test_a_file_that_is_damaged_all_over_gets_its_first_error(show):
+    write("shop.bin", shop.stock(500).replace(b"\x08\0\0\0item", b"\xff\xff\1\0item"))
+    result = show("--all", 1)
+    assert "items[0].name: needs bytes" in result.stderr and not result.stdout
 
 
 def test_what_is_left_of_a_damaged_file_is_shown(show):
