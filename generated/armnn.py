@@ -7,6 +7,7 @@ The runtime comes first; the schema's own types follow it.
 
 from __future__ import annotations
 
+import gc
 import math
 import operator
 import os
@@ -14,11 +15,12 @@ import stat
 import struct
 import sys
 from abc import ABCMeta
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
 from functools import cache
-from types import GenericAlias
+from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _OneOf
 
@@ -144,7 +146,7 @@ def _call(text: str) -> float:
         raise _Mistake(f"cannot work out {_brief(text)}")
     try:
         for name in reversed(names):
-            value = functions[name](value)
+            value = round(functions[name](value), 12)  # As flatc does.
     except (OverflowError, ValueError):
         return math.nan
     return float(value)
@@ -256,6 +258,10 @@ class _Field:
         self.kind = kind
         self.default = default
         self.required = default is _NO_DEFAULT
+        # Values of this type can equal the default without being it.
+        self.plain = (
+            type(default) if isinstance(default, (int, float, str, list)) else None
+        )
         self.name = self.key = ""
         self.get: Callable[[Any], Any] = id
 
@@ -269,7 +275,8 @@ class _Field:
         if value is self.default or (type(value) is _Absent and not value):
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            return value == self.default and repr(value) == repr(self.default)  # -0.0
+            # The text tells 0.0 from -0.0.
+            return value == self.default and str(value) == str(self.default)
         return False
 
 
@@ -292,6 +299,16 @@ _OBJECT_COST = 64
 _FREE_REPEATS = 128 << 20
 _REPEATS_PER_BYTE = 16
 _TOO_MUCH = "the data refers to the same bytes so often that it passes the work limit"
+
+
+class _Nesting:
+    depth: int
+
+    def enter(self) -> None:
+        """Goes into a table that can hold itself."""
+        self.depth += 1
+        if self.depth > _MAX_DEPTH:
+            raise _Mistake(_TOO_DEEP)
 
 
 class _Unknown:
@@ -319,14 +336,9 @@ class _Unknown:
 _Other = TypeVar("_Other")
 
 
-class _TextReader:
+class _TextReader(_Nesting):
     def __init__(self) -> None:
         self.depth = 0
-
-    def enter(self) -> None:
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
 
     def begin(self, cls: type[_AnyObject], json: _Json) -> tuple[_AnyObject, _Json]:
         """A blank object, and its JSON with the keys checked."""
@@ -405,7 +417,7 @@ class _TextReader:
         return values
 
 
-class _TextWriter:
+class _TextWriter(_Nesting):
     def __init__(
         self, sink: Callable[[str], object], indent: int | None, drop_unknown: bool
     ) -> None:
@@ -413,6 +425,7 @@ class _TextWriter:
 
         self.sink, self.drop_unknown = sink, drop_unknown
         self.quote: Callable[[str], str] = encode_basestring_ascii
+        self.depth = 0
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
@@ -427,13 +440,23 @@ class _TextWriter:
         inner = self.newline = outer + self.step
         opening = before = f"{lead}{{{inner}"
         between = "," + inner
+        if value._recursive:
+            self.enter()
         for field in value._spec.fields:
             item = field.get(value)
-            if item is not field.default and not field.omits(item):
+            if item is field.default or (
+                type(item) is field.plain and field.omits(item)
+            ):
+                if field.required and not value._extras:
+                    raise _Mistake(_MISSING, field.name)
+                continue
+            try:
                 field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
-                before = between
-            elif field.required and not value._extras:
-                raise _Mistake(_MISSING, field.name)
+            except _Mistake as mistake:
+                raise mistake.within(field.name)
+            before = between
+        if value._recursive:
+            self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
@@ -447,8 +470,11 @@ class _TextWriter:
         outer = self.newline
         inner = self.newline = outer + self.step
         before, between = f"{lead}[{inner}", "," + inner
-        for value in values:
-            kind.to_json(self, before, value)
+        for index, value in enumerate(values):
+            try:
+                kind.to_json(self, before, value)
+            except _Mistake as mistake:
+                raise mistake.within(index)
             before = between
             if len(self.chunks) > 10_000:
                 self.flush()
@@ -471,7 +497,10 @@ _INF, _NAN = math.inf, math.nan
 _copysign, _isnan = math.copysign, math.isnan
 _BIT = {False: 0, True: 1}  # A lookup refuses the other things that are merely true.
 _ENUM_VALUES: dict[str, int] = {}  # JSON may give any integer as "Enum.Name".
-_READ_ONLY = "the buffer is read-only: use a bytearray or a writable mmap"
+_READ_ONLY = (
+    "the buffer is read-only (use a bytearray or a writable mmap), "
+    "or a checksum covers these bytes"
+)
 
 
 class _Scalar(_Kind[_T]):
@@ -570,12 +599,20 @@ class _Float(_Scalar[float]):
             bits, text = pack(value), f"{value:.7}"
             if pack(float(text)) != bits:
                 text = f"{value:.8}"
+                if pack(float(text)) != bits:
+                    # A power of two is nearest to more numbers above it than below.
+                    text = f"{value * (1 + 3e-8):.8}"
                 text = text if pack(float(text)) == bits else f"{value:.9}"
             elif len(text) > 7:
                 # Six digits or fewer always print as such, except in a subnormal.
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
                     shorter = f"{value:.{digits}}"
                     text = shorter if pack(float(shorter)) == bits else text
+            if bits[:2] == b"\0\0" and len(text) > 8:
+                # Above a power of two the floats lie twice as far apart as below.
+                above = f"{value * (1 + 2**-25.5):.8}", f"{value * (1 + 2**-25.5):.7}"
+                fits = [text, *(one for one in above if pack(float(one)) == bits)]
+                text = min(fits, key=len)
             texts.append(text)
         return texts
 
@@ -675,7 +712,10 @@ class _Enum(_Scalar[_Member]):
         try:
             return self.members[value]
         except KeyError:
-            return self.cls(value)
+            member = self.cls(value)
+        if len(self.members) < 1024:  # Making one is slow, and flags often need to.
+            self.members[value] = member
+        return member
 
     def read(self, data: memoryview, position: int) -> _Member:
         return self[self.unpack(data, position)[0]]
@@ -720,12 +760,14 @@ if sys.byteorder != "little":
 class _Memory:
     """Part of a buffer, as arrays of each type that is read often."""
 
-    def open(self, source: Any, data: memoryview, origin: int) -> None:
-        """`data` lies at `origin` in `source`."""
-        self.source, self.origin = source, origin
+    def __init__(self, data: memoryview) -> None:
         self.data = self.u8 = data
+        self.size: _Index = len(data)
+        # `bytes` slices faster than a memoryview, and cannot change under its slices.
+        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
+        self.store: Any = data.obj if self.is_bytes else data
         self.i8 = data.cast("b")
-        words = data[: len(data) & ~3] if len(data) & 3 else data
+        words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
         self.i32 = words.cast("i")
         self.f32 = words.cast("f")
@@ -734,7 +776,7 @@ class _Memory:
 def _sequence(values: Any) -> Any:
     if isinstance(values, list):
         return values
-    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1)
+    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) > 0
     if not indexed or isinstance(values, (str, Mapping)):
         raise _expected("a sequence", values)
     return values if hasattr(values, "tolist") else list(values)
@@ -774,7 +816,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_data", "_kind", "_start", "_stop")
-    _data: memoryview
+    _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
     _start: int
     _stop: int
@@ -802,7 +844,7 @@ class _Vector(Generic[_T]):
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
             for position, item in zip(positions, values):
-                self._kind.write(self._data, position, item)
+                self._kind.write(memoryview(self._data), position, item)
         except _Mistake as mistake:
             raise EncodeError(str(mistake)) from None
 
@@ -812,7 +854,7 @@ class _Vector(Generic[_T]):
             yield from self._kind.read_all(self._data[start:stop])
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, (_Vector, list, tuple, memoryview)):
+        if not isinstance(other, Sequence) or isinstance(other, (str, bytes)):
             return NotImplemented
         return len(self) == len(other) and all(map(_equal, self, other))
 
@@ -837,7 +879,7 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return self._data[self._start : self._stop]
+        return memoryview(self._data)[self._start : self._stop]
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -853,7 +895,7 @@ ABCMeta.register(Sequence, _Vector)
 
 
 def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
-    vector: _Vector[_T] = _new(_Vector)
+    vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._start = start
@@ -870,6 +912,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
+        self.width = element.size
+        self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
@@ -879,9 +923,10 @@ class _Numbers(_Kind[_T]):
 
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
-        values: Any = data.cast("b") if self.element.code[1] == "b" else data
-        if self.element.size > 1:
-            values = _vector(self.element, data, 0, len(data))
+        if self.width > 1:
+            values: Any = _vector(self.element, data, 0, len(data))
+        else:
+            values = data.cast("b") if self.element is _BYTE else data
         typed: _T = values
         return typed
 
@@ -963,7 +1008,9 @@ _FLOATS: _Numbers[_Vector[float]] = _Numbers(_FLOAT)
 _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 
 
-_SHORT_RUN = 64  # Up to this many bytes are not worth counting as work.
+# Shorter strings and vectors are not worth counting as work.
+_LONG_TEXT = 256
+_FEW_NUMBERS = 16
 
 
 class _Fault(_Mistake):
@@ -980,7 +1027,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots", "table")
+    __slots__ = ("cost", "extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         stored = struct.unpack(f"<{len(vtable) // 2}H", vtable)[2:]
@@ -994,11 +1041,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.table = table
         self.size: _Index = size
-        # Only tables that branch or are large can multiply work; the rest go uncounted.
-        branches = sum(f.branches for f, at in zip(fields, self.offsets) if f and at)
-        self.cost: _Index = 16 * size if branches > 1 or size > 2 * _SHORT_RUN else 0
+        self.cost: _Index = 16 * size
         self.slots: tuple[int, ...] = tuple(slots)
         extra = [
             str(slot)
@@ -1011,148 +1055,159 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    def __init__(self, source: Any, data: memoryview, origin: int, root: Any) -> None:
-        self.open(source, data, origin)
+    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+
+    def __init__(self, data: memoryview, origin: int, root: Any) -> None:
+        _Memory.__init__(self, data)
+        self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
         self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[object, _Shape] = {}
+        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
         self.repeats: _Index = 0
         self.depth: _Index = 0
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.lowest: _Index = len(data)  # The first vtable.
-        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * len(data)
+        self.lowest: _Index = self.size  # The first vtable.
+        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
             raise _Fault(self, _TOO_MUCH, position, 4 * position)
 
-    def enter(self, position: _Index) -> None:
+    def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
-        self.spend(_OBJECT_COST, position)
+        self.spend(cost, position)
         self.depth += 1
         if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
         """Checks the extent of what the offset at `position` leads to."""
-        if stop > len(self.data):
-            reason = f"needs bytes {start} to {stop}, but the buffer ends at "
-            raise _Fault(self, f"{reason}{len(self.data)}", position, 4 * position)
-        self.end = max(self.end, stop)
+        if stop > self.end:
+            if stop > self.size:
+                reason = (
+                    f"{stop - start} bytes are needed, but {self.size - start} remain"
+                )
+                raise _Fault(self, reason, position, start)
+            self.end = stop
 
-    def broken(self, position: _Index) -> _Fault:
-        target = 4 * position + self.u32[position]
-        where = f"but the buffer ends at {len(self.data)}"
-        where = "which is misaligned" if target + 4 <= len(self.data) else where
-        reason = f"an offset leads to byte {target}, {where}"
-        return _Fault(self, reason, position, 4 * position)
-
-    def table(
-        self, cls: type[_Table[Any]], position: _Index
-    ) -> tuple[_Index, tuple[int, ...], tuple[object, ...]]:
-        """A table's word, its fields' distances from there, and its unknown slots."""
+    def follow(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
-        at = position + (offset >> 2)
-        start = 4 * at
-        try:
-            vtable = start - self.i32[at]
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3:
-            raise self.broken(position)
-        shape = self.shapes.get(vtable)
-        if shape is None or shape.table is not cls:
-            shape = self.shapes[vtable] = self.shape(cls, position, vtable)
+        start = 4 * position + offset
+        if start + 4 > self.size:
+            reason = f"an offset leads to byte {self.origin + start}, past the end"
+            raise _Fault(self, reason, position, 4 * position)
+        if offset & 3 or not offset:
+            reason = f"{offset} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
+    def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
+        """Checks a table and its vtable."""
+        start = self.follow(position)
+        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
+        shape = shapes.get(at)
+        if shape is None:
+            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+            if size < 4 or (at | size) & 1:
+                reason = f"no valid vtable lies at byte {self.origin + at}"
+                raise _Fault(self, reason, position, start)
+            if at + size > self.end:
+                self.reach(position, at, at + size)
+            self.lowest = min(at, self.lowest)
+            vtable = self.data[at : at + size].tobytes()
+            shape = cls._shapes.get(vtable)
+            if shape is None or size > _LONG_TEXT:
+                shape = self.new_shape(cls, vtable, position, start)
+            shapes[at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
-        if shape.cost:
-            self.spend(shape.cost, position)
-        return at, shape.slots, shape.extras
+        return shape
 
-    def shape(self, cls: type[_Table[Any]], position: _Index, start: _Index) -> _Shape:
-        key = (cls, start)  # Tables of several classes can share a vtable.
-        shape = self.shapes.get(key)
-        if shape is not None:
-            return shape
-        inside = 0 <= start <= len(self.data) - 4
-        size = self.u8[start] + 256 * self.u8[start + 1] if inside else 0
-        if size < 4 or (start | size) & 1:
-            reason = f"no valid vtable lies at byte {start}"
-            raise _Fault(self, reason, position, 4 * position + self.u32[position])
-        self.reach(position, start, start + size)
-        self.lowest = min(self.lowest, start)
-        vtable, known = self.data[start : start + size].tobytes(), cls._shapes
-        shape = known.get(vtable)
-        if shape is None or size > 4 * _SHORT_RUN:
-            self.spend(16 * size, position)
-        if shape is None:
-            try:
-                shape = _Shape(cls, vtable)
-            except _Mistake as mistake:
-                fault = _Fault(self, str(mistake), position, start)
-                raise fault.within(mistake.path) from None
-            if len(known) < 256:
-                known[vtable] = shape
-        self.shapes[key] = shape
+    def new_shape(
+        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
+    ) -> _Shape:
+        self.spend(8 * len(vtable), position)
+        try:
+            shape = _Shape(cls, vtable)
+        except _Mistake as mistake:
+            fault = _Fault(self, str(mistake), position, start)
+            raise fault.within(mistake.path) from None
+        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
+            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
         """The first byte of a vector's elements, and the byte after the last."""
+        start = self.follow(position)
+        stop = start + 4 + self.u32[start >> 2] * width
+        if stop > self.end:
+            self.reach(position, start, stop)
+        return start + 4, stop
+
+    def string(self, position: _Index) -> str:
         offset = self.u32[position]
         at = position + (offset >> 2)
         try:
-            size = self.u32[at] * width
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3 or not offset:
-            raise self.broken(position)
-        start = 4 * at + 4
-        stop = start + size
-        if stop > self.end:
-            self.reach(position, start, stop)
-        return start, stop
+            size = self.u32[at]
+            start = 4 * at + 4
+            stop = start + size
+            quick = size < _LONG_TEXT and offset and not offset & 3
+            if quick and stop < self.end and not self.u8[stop]:
+                raw = self.store[start:stop]
+                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
+                return text
+        except (IndexError, UnicodeDecodeError):
+            pass
+        return self.any_string(position)
 
-    def string(self, position: _Index) -> str:
+    def any_string(self, position: _Index) -> str:
         start, stop = self.span(position, 1)
-        if stop >= self.end:
-            self.reach(position, start, stop + 1)
+        self.reach(position, start, stop + 1)
         if self.u8[stop]:
             raise _Fault(self, "the string has no closing zero", position, stop)
-        if stop - start > 4 * _SHORT_RUN:
-            return self.long_string(position, start, stop)
-        return str(self.data[start:stop], "utf-8", "surrogateescape")
-
-    def long_string(self, position: _Index, start: _Index, stop: _Index) -> str:
-        """Decodes a string once however often it is shared, which costs less."""
         text = self.texts.get(start)
         if text is None:
-            self.spend(4 * (stop - start), position)
             text = str(self.data[start:stop], "utf-8", "surrogateescape")
-            self.texts[start] = text
+            if stop - start >= _LONG_TEXT:  # Decoded once, however often it is shared.
+                self.spend(4 * (stop - start), position)
+                self.texts[start] = text
         else:
             self.repeats += stop - start
-            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * len(self.data):
+            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * self.size:
                 raise _Fault(self, _TOO_MUCH, position, start)
         return text
 
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        element = kind.element
-        start, stop = self.span(position, element.size)
-        if start == stop:
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        start = 4 * at + 4
+        if start > self.end or offset & 3 or not offset:
+            return self.any_numbers(position, kind)
+        count = self.u32[at]
+        if not count:
             return kind.empty
-        if stop - start > _SHORT_RUN:
+        stop = start + count * kind.width
+        if stop > self.end:
+            return self.any_numbers(position, kind)
+        if count > _FEW_NUMBERS:
             self.spend(stop - start, position)
-        if element.size == 1:
+        if kind.width == 1:
             return kind.over(self.data[start:stop])
-        vector: Any = _new(_Vector)
-        vector._kind = element
-        vector._data = self.data
+        vector: Any = _Vector()
+        vector._kind = kind.element
+        vector._data = self.store
         vector._start = start
         vector._stop = stop
         typed: _T = vector
         return typed
+
+    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
+        start, stop = self.span(position, kind.width)
+        self.spend(stop - start, position)
+        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -1163,10 +1218,17 @@ class _Reader(_Memory):
         self, position: _Index, decode: Callable[[_Reader, _Index], _T]
     ) -> list[_T]:
         """A vector of tables or strings."""
-        start, stop = self.span(position, 4)
-        self.spend((stop - start) * (_OBJECT_COST // 4), position)
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        count = self.u32[at]
+        self.work -= count * _OBJECT_COST
+        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+            self.span(position, 4)
+            self.spend(0, position)
+        if count == 1:
+            return [decode(self, at + 1)]
         values = []
-        for element in range(start >> 2, stop >> 2):
+        for element in range(at + 1, at + 1 + count):
             values.append(decode(self, element))
         return values
 
@@ -1197,6 +1259,7 @@ class _Spec:
 class _Object:
     __slots__ = ("_extras",)
     _spec: ClassVar[_Spec]
+    _recursive: ClassVar[bool] = False  # Can it hold itself? Then its depth counts.
     _extras: tuple[object, ...]  # What was read beyond the fields.
 
     @staticmethod
@@ -1321,15 +1384,17 @@ class _Child(_Kind[_AnyObject]):
 
 
 def _walk(
-    kind: _Kind[Any], value: Any, path: str, above: tuple[int, ...]
+    kind: _Kind[Any], value: Any, path: str, above: tuple[_Object, ...]
 ) -> Iterator[_Unknown | EncodeError]:
     """Yields the unknown data and the bad values in and below a value."""
     try:
         kind.convert(value)
         if isinstance(value, _Object):
-            if id(value) in above:
+            if id(value) in map(id, above):
                 raise _Mistake("this object holds itself, which makes a cycle")
-            above = (*above, id(value))
+            above = (*above, value)
+            if sum(holder._recursive for holder in above) > _MAX_DEPTH:
+                raise _Mistake(_TOO_DEEP)
         for step, part_kind, part in kind.parts(value):
             yield from _walk(part_kind, part, _joined(path, _joined(step, "")), above)
         for extra in value._extras if isinstance(value, _Object) else ():
@@ -1428,7 +1493,6 @@ class _Slot(_Field, Generic[_T]):
         self.slot, self.peek = slot, peek
         self.code, self.size, self.alignment, self.linked = "I", 4, 4, True
         self.unit = 4  # The bytes in which `decode` counts this field's distance.
-        self.branches = False  # Can it lead straight to a table?
         self.before: list[_Slot[Any]] = []  # A union's tag.
 
     def inline(self, code: str, size: int, alignment: int) -> _Slot[_T]:
@@ -1495,6 +1559,9 @@ class _View(Generic[_T], metaclass=_ViewType):
             ]
             cls._class, viewed._view = viewed, cls
             viewed._spec = _Spec(viewed, fields)
+            if isinstance(viewed.decode, FunctionType):
+                # A bare function is found on its class sooner than a staticmethod.
+                type.__setattr__(viewed, "decode", viewed.decode)
             cls._described()
 
     @classmethod
@@ -1512,8 +1579,11 @@ class _View(Generic[_T], metaclass=_ViewType):
 class _Items(Sequence[_T]):
     """A vector whose elements are read as they are asked for."""
 
-    def __init__(self, reader: _Reader, at: range, kind: _Kind[Any], peek: _Peek):
-        self._reader, self._positions, self._kind, self._peek = reader, at, kind, peek
+    def __init__(
+        self, reader: _Reader, link: int, at: range, kind: _Kind[Any], peek: _Peek
+    ) -> None:
+        self._reader, self._position = reader, link
+        self._positions, self._kind, self._peek = at, kind, peek
 
     def __len__(self) -> int:
         return len(self._positions)
@@ -1525,7 +1595,7 @@ class _Items(Sequence[_T]):
     def __getitem__(self, index: Any) -> Any:
         place = self._positions[index]
         if type(place) is range:
-            return _Items(self._reader, place, self._kind, self._peek)
+            return _Items(self._reader, self._position, place, self._kind, self._peek)
         try:
             return self._peek(self._reader, place)
         except _Fault as fault:
@@ -1540,10 +1610,12 @@ class _Items(Sequence[_T]):
             raise _decode_error(fault) from None
 
     def __setitem__(self, index: int, value: Any) -> None:
+        position = self._positions[index]
         try:
-            _poke(self._kind, self._reader, self._positions[index], value)
+            _poke(self._kind, self._reader, position, value)
         except _Mistake as mistake:
-            raise EncodeError(str(mistake), f"[{index}]") from None
+            path = _joined(_path_to(self._reader, self._position), f"[{index}]")
+            raise EncodeError(str(mistake), path) from None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, (list, _Items)) and list(self) == list(other)
@@ -1554,7 +1626,10 @@ class _Items(Sequence[_T]):
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`."""
+    """The path from a view or its vector to the offset at byte `target`.
+
+    A search with no limit raises the first fault that it comes to.
+    """
     reader = value._reader
     steps: Iterator[tuple[str | int, int, _Peek]]
     if isinstance(value, _Items):
@@ -1576,6 +1651,8 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
+                if target == _UNLIMITED:
+                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -1600,6 +1677,16 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else "", path or "")
 
 
+def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
+    """Finds the offset that made an unchecked read fall off the end of the buffer."""
+    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
+    try:
+        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
+    except _Fault as fault:
+        return fault
+    return _Fault(reader, "an offset leads past the end", position, 4 * position)
+
+
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -1620,7 +1707,7 @@ def _peek_string(reader: _Reader, position: int) -> str:
 def _items(slot: int, kind: _Kind[Any], width: int, peek: _Peek) -> _Slot[_Items[Any]]:
     def peek_items(reader: _Reader, position: int) -> _Items[Any]:
         start, stop = reader.span(position >> 2, width)
-        return _Items(reader, range(start, stop, width), kind, peek)
+        return _Items(reader, position >> 2, range(start, stop, width), kind, peek)
 
     return _Slot(slot, _List(kind), peek_items, _Absent())
 
@@ -1670,164 +1757,218 @@ def _required(field: _Slot[Any]) -> _Slot[Any]:
     return field
 
 
-_Row = dict[int, Any]  # The values of one table by slot, in the order to store them.
-_ZEROS = (b"", b"\0", b"\0\0", b"\0\0\0", b"\0\0\0\0")
-_pack_length = _UINT.pack
+_GATHERED = 256  # Longer strings and vectors are not copied until the very end.
+_COUNTED = [f"I{size}s" for size in range(_GATHERED + 5)]
 
 
 class _Plan:
-    """How one class stores one set of present fields."""
+    """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("alignment", "links", "pack", "size", "vtable")
+    __slots__ = ("code", "size", "vtable")
 
-    def __init__(self, table: type[_Table[Any]], slots: tuple[int, ...]) -> None:
-        fields = [table._stored[slot] for slot in slots]
-        if any(field not in fields for field in table._spec.required):
-            raise _Mistake("a required field is missing")
-        codes, size, offsets = "<i", 0, [0] * (max(slots, default=-1) + 1)
-        self.alignment: _Index = 4
-        self.links: list[tuple[int, int]] = []
-        for field in filter(None, fields):
+    def __init__(self, table: type[_Table[Any]], present: int) -> None:
+        for needed in filter(None, table._stored):
+            if needed.required and not present >> needed.slot & 1:
+                raise _Mistake(_MISSING, needed.name)
+        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
+        # As `_write` gives them: offsets first, and the most aligned first.
+        fields.sort(key=lambda field: (not field.linked, -field.alignment))
+        code, size, ends = "", 0, [0] * present.bit_length()
+        for field in fields:
             gap = -size % field.alignment
-            offsets[field.slot] = 4 + size + gap
-            codes += f"{gap}x{field.code}"
-            size += gap + field.size
-            self.alignment = max(self.alignment, field.alignment)
-            if field.linked:
-                self.links.append((field.slot, offsets[field.slot]))
+            code = field.code + "x" * gap + code
+            size = ends[field.slot] = size + gap + field.size
+        self.code = "i" + "x" * (-size % 4) + code
         self.size: _Index = 4 + size + -size % 4
-        self.pack = struct.Struct(f"{codes}{-size % 4}x").pack
+        offsets = [end and self.size - end for end in ends]
         entries = (4 + 2 * len(offsets), self.size, *offsets)
         self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
 
 
-class _Writer:
+class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
+        self.values: list[Any] = []
+        self.codes: list[str] = []
         self.chunks: list[Any] = []
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
-        self.depth: _Index = 0
+        self.depth = 0
         self.alignment: _Index = 4
+        self.empty: _Index = 0  # One vector serves for all the empty ones.
+        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
+            dict
+        )
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def enter(self) -> None:
-        """Goes into a table that can hold itself."""
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
+    def flush(self) -> None:
+        self.codes.append("<")
+        self.codes.reverse()
+        self.values.reverse()
+        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
+        self.codes.clear()
+        self.values.clear()
 
-    def put(self, data: Any) -> int:
-        self.chunks.append(data)
+    def put(self, data: bytes) -> _Index:
+        self.values.append(data)
+        self.codes.append(f"{len(data)}s")
         self.size += len(data)
         return self.size
 
     def align(self, size: _Index, alignment: _Index) -> None:
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
-        self.put(bytes(-(self.size + size) % alignment))
-        self.alignment = max(self.alignment, alignment)
+        gap = -(self.size + size) % alignment
+        if gap:
+            self.codes.append("x" * gap)
+            self.size += gap
+        if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
+            self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], row: _Row) -> int:
-        if type(table) is not cls or table._extras:
-            if not isinstance(table, cls):
-                raise _expected(cls.__name__, table)
-            if not self.drop_unknown and _Unknown in map(type, table._extras):
-                raise _Mistake("unknown data would be lost")
-        slots = tuple(row)
-        plan = cls._plans.get(slots)
+    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
+        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+        if not isinstance(table, cls):
+            raise _expected(cls.__name__, table)
+        if (
+            table._extras
+            and not self.drop_unknown
+            and _Unknown in map(type, table._extras)
+        ):
+            raise _Mistake("unknown data would be lost")
+        plan = cls._plans.get(present)
         if plan is None:
-            plan = _Plan(cls, slots)
+            plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
-                cls._plans[slots] = plan
-        vtable = self.vtables.get(plan.vtable)
-        if vtable is None:
-            vtable = self.vtables[plan.vtable] = self.put(plan.vtable)
-        if plan.alignment > 4:
-            self.align(plan.size - 4, plan.alignment)
+                cls._plans[present] = plan
         self.size = at = self.size + plan.size
-        for slot, offset in plan.links:
-            row[slot] = at - offset - row[slot]
-        self.chunks.append(plan.pack(vtable - at, *row.values()))
+        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
+        self.codes.append(plan.code)
+        self.values.append(vtable - at)
+        if vtable > at:
+            self.put(plan.vtable)
+        self.plans[cls][present] = plan.code, plan.size, vtable
         return at
 
-    def string(self, text: str) -> int:
-        if len(text) > 256:  # So that what was read shared cannot grow vastly.
-            return self.shared_string(text)
-        data = str.encode(text, "utf-8", "surrogateescape")
-        size = len(data)
-        self.chunks.append(_pack_length(size) + data + _ZEROS[4 - (size & 3)])
-        self.size = at = self.size + (size | 3) + 5
-        return at
-
-    def shared_string(self, text: str) -> int:
-        if text not in self.texts:
-            data = str.encode(text, "utf-8", "surrogateescape")
-            self.texts[text] = self.counted(data + b"\0", len(data), 4)
-        return self.texts[text]
-
-    def counted(self, data: Any, count: int, alignment: _Index) -> int:
+    def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
         size: _Index = len(data)
         if size & 3 or alignment > 4:
-            self.align(size, max(alignment, 4))
-        self.chunks.append(data)
-        self.chunks.append(_pack_length(count))
+            self.align(size, alignment)
+        if size > 8 * _GATHERED:
+            self.flush()
+            self.chunks.append(data)
+            self.codes.append("I")
+        else:
+            self.values.append(data if type(data) is bytes else data.tobytes())
+            self.codes.append(f"I{size}s")
+        self.values.append(count)
         self.size = at = self.size + size + 4
         return at
 
-    def numbers(self, values: Any, kind: _Numbers[Any], alignment: _Index = 4) -> int:
+    def numbers(
+        self, values: Any, kind: _Numbers[Any], alignment: _Index = 4
+    ) -> _Index:
+        if values is kind.empty and alignment <= 8:
+            if not self.empty:
+                self.empty = self.counted(b"", 0, 8)
+            return self.empty
         element = kind.element
         if type(values) is _Vector and values._kind is element:
-            data = values._data[values._start : values._stop]
-        else:
-            data = kind.pack(values)
-        return self.counted(data, len(data) // element.size, alignment)
+            start: _Index = values._start
+            size: _Index = values._stop - start
+            if size <= _GATHERED and not size & 3:
+                data = values._data[start : start + size]
+                if alignment > 4:
+                    self.align(size, alignment)
+                gathered = self.values
+                gathered.append(data if type(data) is bytes else data.tobytes())
+                gathered.append(size // element.size)
+                self.codes.append(_COUNTED[size])
+                self.size = at = self.size + size + 4
+                return at
+        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            return self.counted(values, len(values), alignment)
+        packed = kind.pack(values)
+        return self.counted(packed, len(packed) // element.size, alignment)
 
-    def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> int:
+    def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> _Index:
         return self.counted(kind.pack_all(_sequence(values)), len(values), alignment)
 
-    def tables(
-        self, values: Any, write: Callable[[Any, _Writer], int], alignment: _Index = 4
-    ) -> int:
+    def vector(
+        self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
+    ) -> _Index:
+        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        if type(items) is not list:
+            if type(items) is _Absent and not items:
+                return 0
+            items = _sequence(items)
+        values = self.values
+        if len(items) == 1 and alignment == 4:
+            position = write(items[0], self)
+            self.size = at = self.size + 8
+            values.append(at - 4 - position if position else 0)
+            values.append(1)
+            self.codes.append("2I")
+            return at
         positions = []
-        for value in reversed(values if type(values) is list else _sequence(values)):
-            positions.append(write(value, self))
-        return self.offsets(positions, alignment)
-
-    def strings(
-        self, values: Any, write: Callable[[str], int], alignment: _Index = 4
-    ) -> int:
-        positions = [write(text) for text in reversed(_sequence(values))]
-        return self.offsets(positions, alignment)
-
-    def offsets(self, positions: list[int], alignment: _Index = 4) -> int:
-        """Writes a vector that leads to `positions`, which are given last first."""
+        for item in items:
+            positions.append(write(item, self))
+            if len(values) > 4096:
+                self.flush()
         if alignment > 4:
             self.align(4 * len(positions), alignment)
-        at = self.size
-        words = []
-        for position in positions:
+        count, at = len(positions), self.size + 4
+        while positions:
+            position = positions.pop()
+            values.append(at - position if position else 0)
             at += 4
-            words.append(at - position if position else 0)
-        words.append(len(positions))
-        words.reverse()
-        self.chunks.append(struct.pack(f"<{len(words)}I", *words))
-        self.size = at + 4
-        return at + 4
+        values.append(count)
+        self.codes.append(f"{count + 1}I" if count else "I")
+        self.size = at
+        return at
 
-    def finish(self, root: int, identifier: bytes, size_prefixed: bool) -> list[Any]:
+    def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
-        self.align(4 + 4 * size_prefixed + len(identifier), self.alignment)
+        if self.alignment > 4:
+            self.align(4 + 4 * size_prefixed + len(identifier), self.alignment)
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.chunks.append(_pack_length(size - root) + identifier)
+        self.values += identifier, size - root
+        self.codes.append("I4s" if identifier else "I0s")
         if size_prefixed:
-            self.chunks.append(_pack_length(size + self.far_size))
+            self.values.append(size + self.far_size)
+            self.codes.append("I")
+        self.flush()
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
+
+
+def _write_string(text: str, writer: _Writer) -> _Index:
+    if writer.texts and text in writer.texts:
+        return writer.texts[text]
+    try:
+        data = str.encode(text)
+    except UnicodeEncodeError:
+        return _write_shared(text, writer)
+    size: _Index = len(data)
+    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+        return _write_shared(text, writer)
+    padded = (size | 3) + 1
+    values = writer.values
+    values.append(data)
+    values.append(size)
+    writer.codes.append(_COUNTED[padded])
+    writer.size = at = writer.size + padded + 4
+    return at
+
+
+def _write_shared(text: str, writer: _Writer) -> _Index:
+    if text not in writer.texts:
+        data = str.encode(text, "utf-8", "surrogateescape")
+        writer.texts[text] = writer.counted(data + b"\0", len(data), 4)
+    return writer.texts[text]
 
 
 _Path = Union[str, "os.PathLike[str]"]
@@ -1862,7 +2003,7 @@ def _replacing(path: _Path) -> Iterator[BinaryIO]:
             os.chmod(draft, mode)
         os.replace(draft, target)
     except OSError as error:
-        if error.filename == draft:
+        if error.filename in (draft, None):
             error.filename = os.fspath(path)
         raise
     finally:
@@ -1881,7 +2022,7 @@ class _Table(_Object, Generic[_AnyView]):
     _view: ClassVar[Any]
     _stored: ClassVar[list[_Slot[Any] | None]]  # The fields by slot.
     _shapes: ClassVar[dict[bytes, _Shape]]
-    _plans: ClassVar[dict[tuple[int, ...], _Plan]]
+    _plans: ClassVar[dict[int, _Plan]]
 
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
@@ -1890,7 +2031,7 @@ class _Table(_Object, Generic[_AnyView]):
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
         raise NotImplementedError
 
-    def _write(self, writer: _Writer) -> int:
+    def _write(self, writer: _Writer) -> _Index:
         raise NotImplementedError
 
     @classmethod
@@ -1969,7 +2110,7 @@ def _open(
             reason = f"expected the identifier {cls._identifier!r}, found {found!r}"
             advice = _hint(data) or "; pass check_identifier=False to read it anyway"
             raise DecodeError(reason + advice, cls.__name__, offset + 4)
-    return _Reader(source, data, offset, cls)
+    return _Reader(data, offset, cls)
 
 
 def _hint(data: memoryview) -> str:
@@ -1985,18 +2126,30 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    # The collector would scan the growing tree again and again, and find no garbage.
+    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        return cls.decode(reader, position) if position else _decode_root(reader)
+        if paused:
+            gc.disable()
+        return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
+    finally:
+        if paused:
+            gc.enable()
 
 
-def _decode_root(reader: _Reader) -> Any:
-    """Decodes a whole buffer, and notes any bytes before or after its objects."""
-    root, data = reader.root.decode(reader, 0), reader.data
-    first, end = min(reader.lowest, reader.u32[0]), reader.end
+def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    """Decodes a table; for a root, also notes bytes before or after its objects."""
+    try:
+        root = cls.decode(reader, position)
+    except IndexError:
+        raise _overrun(reader, cls, position) from None
+    if position:
+        return root
+    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
     if first > 8 or end < len(data) or (first > 4 and not root._identifier):
         header = 8 if root._identifier else 4
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
@@ -2026,15 +2179,14 @@ class _TableView(_View[_T]):
         view = _new(cls)
         view._reader = reader
         view._position = position = position >> 2
-        at = reader.table(cls._class, position)[0]
-        view._start = 4 * at
-        view._offsets = reader.shapes[4 * at - reader.i32[at]].offsets
+        view._offsets = reader.table(cls._class, position).offsets
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:
         """The full object, with all that lies below it."""
         old = self._reader
-        reader = _Reader(old.source, old.data, old.origin, old.root)
+        reader = _Reader(old.data, old.origin, old.root)
         reader.outer = old.outer
         table: _T = _decode(self._class, reader, self._position)
         return table
@@ -2042,9 +2194,7 @@ class _TableView(_View[_T]):
 
 def _table(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
     kind = _Child(lambda: view()._class)
-    field: _Slot[Any] = _Slot(slot, kind, lambda r, at: view()._peek(r, at), None)
-    field.branches = True
-    return field
+    return _Slot(slot, kind, lambda reader, at: view()._peek(reader, at), None)
 
 
 def _tables(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_Items[_AnyView]]:
@@ -2102,12 +2252,15 @@ class _Packing(_Child[_AnyStruct]):
         packer = struct.Struct(code)
         self.pack, self.unpack = packer.pack, packer.unpack_from
         self.size, self.alignment = packer.size, alignment
+        self.cls: type | None = None  # The last one that was checked.
 
     def given(self, value: _AnyStruct | None) -> _AnyStruct:
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        data: bytes = self.convert(value)._pack()
+        if type(value) is not self.cls:
+            self.cls = type(self.convert(value))
+        data: bytes = value._pack()
         return data
 
     def pack_all(self, values: Any) -> bytes:
@@ -2138,7 +2291,7 @@ class _Packing(_Child[_AnyStruct]):
         reader.spend(16 * (stop - start), position)
         return self.run(reader, start, stop)
 
-    def write_vector(self, writer: _Writer, values: Any, alignment: int = 1) -> int:
+    def write_vector(self, writer: _Writer, values: Any, alignment: int = 4) -> _Index:
         alignment = max(alignment, self.alignment)
         return writer.counted(self.pack_all(values), len(values), alignment)
 
@@ -2150,7 +2303,7 @@ class _Packing(_Child[_AnyStruct]):
         reader.spend(4 * self.size, position)
         return start
 
-    def write_apart(self, value: Any, writer: _Writer) -> int:
+    def write_apart(self, value: Any, writer: _Writer) -> _Index:
         writer.align(self.size, max(self.alignment, 4))
         return writer.put(self.packed(value))
 
@@ -2185,7 +2338,7 @@ class _Array(_Kind[Any], Generic[_T]):
             return self.decode(reader, position)
         element, at = self.element, range(position, position + self.size, self.width)
         peek = element.peek if isinstance(element, _Packing) else _peek_scalar(element)
-        return _Items(reader, at, element, peek)
+        return _Items(reader, position >> 2, at, element, peek)
 
     def packed(self, values: Any) -> bytes:
         values = self.convert(values)
@@ -2246,12 +2399,12 @@ class _Case:
         self.cls: Any
         self.kind: _Kind[Any]
         self.decode: Callable[[_Reader, _Index], Any]
-        self.write: Callable[[Any, _Writer], int]
+        self.write: Callable[[Any, _Writer], _Index]
         self.peek: _Peek
         if member is str:
             self.cls, self.kind, self.peek = member, _STRING, _peek_string
             self.decode = _Reader.string
-            self.write = lambda text, writer: writer.string(text)
+            self.write = _write_string
         elif isinstance(member, _Kind):
             self.struct(member)
         else:
@@ -2274,6 +2427,7 @@ class _Union(_Kind[Any], Generic[_T]):
 
     def __init__(self, tags: _Enum[Any]) -> None:
         self.name, self.tags = tags.name, tags
+        self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
         self.by_class: dict[type, _Case] = {}
         tags.add("NONE", tags.cls(0))
@@ -2311,7 +2465,11 @@ class _Union(_Kind[Any], Generic[_T]):
         slot: _Index,
         owner: _Table[Any],
     ) -> Any:
-        tag = self.stored_tag(reader, at, slots[slot - 1])
+        distance = slots[slot - 1]
+        if distance and self.narrow:
+            tag = reader.u8[4 * at + distance]
+        else:
+            tag = self.stored_tag(reader, at, distance)
         case = self.cases.get(tag)
         if case is not None and slots[slot]:
             return case.decode(reader, at + slots[slot])
@@ -2323,33 +2481,33 @@ class _Union(_Kind[Any], Generic[_T]):
         return None
 
     def stored_tag(self, reader: _Reader, at: _Index, distance: _Index) -> Any:
-        if not distance or self.tags.base is _UBYTE:
-            return reader.u8[4 * at + distance] if distance else 0
+        if not distance:
+            return 0
         unit = 4 if self.tags.size == 4 else 1
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
 
     def put(
-        self,
-        writer: _Writer,
-        row: _Row,
-        slot: int,
-        owner: _Object,
-        value: Any,
-        chosen: Any = 0,
-    ) -> None:
-        if value is not None:
+        self, writer: _Writer, owner: _Object, slot: int, value: Any, chosen: Any = 0
+    ) -> tuple[int, _Index]:
+        """Writes a member, and gives its tag and position."""
+        if value is None:
+            return self.tag(owner, slot, None, 0) if owner._extras else 0, 0
+        case = self.by_class.get(type(value))
+        if case is None or chosen:
             case = self.case(value, chosen)
-            row[slot] = case.write(value, writer)
-            row[slot - 1] = case.tag
-        elif owner._extras and self.tag(owner, slot, None, 0):
-            row[slot - 1] = self.tag(owner, slot, None, 0)
+        return case.tag, case.write(value, writer)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
         tag = reader.value(json, key + "_type", self.tags, None)
+        fields: Any = owner._spec.fields
         if json.get(key) is not None:
-            return reader.value(json, key, self.kind_for(tag, key), None)
-        if tag:
-            fields: Any = owner._spec.fields
+            if tag is not None or not any(
+                field.kind is self.tags and field.key in json for field in fields
+            ):
+                return reader.value(json, key, self.kind_for(tag, key), None)
+            # flatc borrows another field's tag, and stores a value that none can read.
+            owner._extras += (self.stranger(key, 0),)
+        elif tag:
             slot = next(field.slot for field in fields if field.key == key)
             owner._extras += ((slot, int(tag)),)
         return None
@@ -2387,7 +2545,7 @@ class _Later(_Kind[Any]):
 class _UnionSlot(_Slot[_T]):
     def __init__(self, slot: int, tag: _Slot[Any], union: Callable[[], _Union[Any]]):
         super().__init__(slot, _Later(union), _peek_string, None)
-        self.union, self.tag, self.before, self.branches = union, tag, [tag], True
+        self.union, self.tag, self.before = union, tag, [tag]
 
     def named(self, name: str, key: str = "") -> _UnionSlot[_T]:
         super().named(name, key)
@@ -2805,12 +2963,19 @@ class TensorInfo(_Table["TensorInfoView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TensorInfo:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TensorInfo].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TensorInfo, position)
         self = _new(TensorInfo)
-        at, slot, self._extras = reader.table(TensorInfo, position)
+        slot, self._extras = shape.slots, shape.extras
         self.dimensions = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
-        self.dataType = _DataType[reader.i8[4 * at + slot[1]] if slot[1] else 0]
+        self.dataType = (
+            _DataType[reader.i8[4 * at + slot[1]]] if slot[1] else DataType.Float16
+        )
         self.quantizationScale = reader.f32[at + slot[2]] if slot[2] else 1.0
         self.quantizationOffset = reader.i32[at + slot[3]] if slot[3] else 0
         self.quantizationScales = (
@@ -2840,27 +3005,58 @@ class TensorInfo(_Table["TensorInfoView"]):
         self.isConstant = reader.value(json, "isConstant", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.dimensions is not _UINTS.absent:
-            row[0] = writer.numbers(self.dimensions, _UINTS)
+    def _write(self, writer: _Writer) -> _Index:
+        dimensions_at = (
+            writer.numbers(self.dimensions, _UINTS)
+            if self.dimensions is not _UINTS.absent
+            else 0
+        )
+        quantizationScales_at = (
+            writer.numbers(self.quantizationScales, _FLOATS)
+            if self.quantizationScales is not _FLOATS.absent
+            else 0
+        )
+        dimensionSpecificity_at = (
+            writer.scalars(self.dimensionSpecificity, _BOOL)
+            if _is_given(self.dimensionSpecificity)
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if dimensions_at:
+            values.append((at := at + 4) - dimensions_at)
+            present |= 1 << 0
+        if quantizationScales_at:
+            values.append((at := at + 4) - quantizationScales_at)
+            present |= 1 << 4
+        if dimensionSpecificity_at:
+            values.append((at := at + 4) - dimensionSpecificity_at)
+            present |= 1 << 7
         if self.quantizationScale != 1.0:
-            row[2] = self.quantizationScale
+            values.append(self.quantizationScale)
+            present |= 1 << 2
         if self.quantizationOffset != 0:
-            row[3] = self.quantizationOffset
-        if self.quantizationScales is not _FLOATS.absent:
-            row[4] = writer.numbers(self.quantizationScales, _FLOATS)
+            values.append(self.quantizationOffset)
+            present |= 1 << 3
         if self.quantizationDim != 0:
-            row[5] = self.quantizationDim
+            values.append(self.quantizationDim)
+            present |= 1 << 5
         if self.dimensionality != 1:
-            row[6] = self.dimensionality
-        if _is_given(self.dimensionSpecificity):
-            row[7] = writer.scalars(self.dimensionSpecificity, _BOOL)
+            values.append(self.dimensionality)
+            present |= 1 << 6
         if self.dataType != 0:
-            row[1] = self.dataType
+            values.append(self.dataType)
+            present |= 1 << 1
         if self.isConstant is not False:
-            row[8] = _BIT[self.isConstant]
-        return writer.table(TensorInfo, self, row)
+            values.append(_BIT[self.isConstant])
+            present |= 1 << 8
+        known = writer.plans[TensorInfo].get(present)
+        if known is None or self._extras or type(self) is not TensorInfo:
+            return writer.table(TensorInfo, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TensorInfoView(_TableView[TensorInfo]):
@@ -2884,8 +3080,13 @@ class ByteData(_Table["ByteDataView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ByteData:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ByteData].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ByteData, position)
         self = _new(ByteData)
-        at, slot, self._extras = reader.table(ByteData, position)
+        slot, self._extras = shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _BYTES) if slot[0] else _BYTES.absent
         return self
 
@@ -2895,11 +3096,22 @@ class ByteData(_Table["ByteDataView"]):
         self.data = reader.value(json, "data", _BYTES, _BYTES.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.data is not _BYTES.absent:
-            row[0] = writer.numbers(self.data, _BYTES)
-        return writer.table(ByteData, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        data_at = (
+            writer.numbers(self.data, _BYTES) if self.data is not _BYTES.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if data_at:
+            values.append((at := at + 4) - data_at)
+            present |= 1 << 0
+        known = writer.plans[ByteData].get(present)
+        if known is None or self._extras or type(self) is not ByteData:
+            return writer.table(ByteData, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ByteDataView(_TableView[ByteData]):
@@ -2915,8 +3127,13 @@ class ShortData(_Table["ShortDataView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ShortData:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ShortData].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ShortData, position)
         self = _new(ShortData)
-        at, slot, self._extras = reader.table(ShortData, position)
+        slot, self._extras = shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _SHORTS) if slot[0] else _SHORTS.absent
         return self
 
@@ -2926,11 +3143,22 @@ class ShortData(_Table["ShortDataView"]):
         self.data = reader.value(json, "data", _SHORTS, _SHORTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.data is not _SHORTS.absent:
-            row[0] = writer.numbers(self.data, _SHORTS)
-        return writer.table(ShortData, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        data_at = (
+            writer.numbers(self.data, _SHORTS) if self.data is not _SHORTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if data_at:
+            values.append((at := at + 4) - data_at)
+            present |= 1 << 0
+        known = writer.plans[ShortData].get(present)
+        if known is None or self._extras or type(self) is not ShortData:
+            return writer.table(ShortData, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ShortDataView(_TableView[ShortData]):
@@ -2946,8 +3174,13 @@ class IntData(_Table["IntDataView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntData:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[IntData].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(IntData, position)
         self = _new(IntData)
-        at, slot, self._extras = reader.table(IntData, position)
+        slot, self._extras = shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         return self
 
@@ -2957,11 +3190,22 @@ class IntData(_Table["IntDataView"]):
         self.data = reader.value(json, "data", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.data is not _INTS.absent:
-            row[0] = writer.numbers(self.data, _INTS)
-        return writer.table(IntData, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        data_at = (
+            writer.numbers(self.data, _INTS) if self.data is not _INTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if data_at:
+            values.append((at := at + 4) - data_at)
+            present |= 1 << 0
+        known = writer.plans[IntData].get(present)
+        if known is None or self._extras or type(self) is not IntData:
+            return writer.table(IntData, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class IntDataView(_TableView[IntData]):
@@ -2977,8 +3221,13 @@ class LongData(_Table["LongDataView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LongData:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LongData].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LongData, position)
         self = _new(LongData)
-        at, slot, self._extras = reader.table(LongData, position)
+        slot, self._extras = shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _LONGS) if slot[0] else _LONGS.absent
         return self
 
@@ -2988,11 +3237,24 @@ class LongData(_Table["LongDataView"]):
         self.data = reader.value(json, "data", _LONGS, _LONGS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.data is not _LONGS.absent:
-            row[0] = writer.numbers(self.data, _LONGS, 8)
-        return writer.table(LongData, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        data_at = (
+            writer.numbers(self.data, _LONGS, 8)
+            if self.data is not _LONGS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if data_at:
+            values.append((at := at + 4) - data_at)
+            present |= 1 << 0
+        known = writer.plans[LongData].get(present)
+        if known is None or self._extras or type(self) is not LongData:
+            return writer.table(LongData, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LongDataView(_TableView[LongData]):
@@ -3013,10 +3275,19 @@ class ConstTensor(_Table["ConstTensorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConstTensor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ConstTensor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ConstTensor, position)
         self = _new(ConstTensor)
-        at, slot, self._extras = reader.table(ConstTensor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.info = TensorInfo.decode(reader, at + slot[0]) if slot[0] else None
-        self.data = _ConstTensorData.read(reader, at, slot, 2, self)
+        self.data = (
+            _ConstTensorData.read(reader, at, slot, 2, self)
+            if slot[2] or slot[1]
+            else None
+        )
         return self
 
     @staticmethod
@@ -3026,12 +3297,31 @@ class ConstTensor(_Table["ConstTensorView"]):
         self.data = _ConstTensorData.parse(reader, json, "data", self)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.info is not None:
-            row[0] = TensorInfo._write(self.info, writer)
-        _ConstTensorData.put(writer, row, 2, self, self.data)
-        return writer.table(ConstTensor, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        info_at = TensorInfo._write(self.info, writer) if self.info is not None else 0
+        data_tag, data_at = (
+            _ConstTensorData.put(writer, self, 2, self.data)
+            if self.data is not None or self._extras
+            else (0, 0)
+        )
+        values, at, present = writer.values, writer.size, 0
+        if info_at:
+            values.append((at := at + 4) - info_at)
+            present |= 1 << 0
+        if data_at:
+            values.append((at := at + 4) - data_at)
+            present |= 1 << 2
+        if data_tag:
+            values.append(data_tag)
+            present |= 1 << 1
+        known = writer.plans[ConstTensor].get(present)
+        if known is None or self._extras or type(self) is not ConstTensor:
+            return writer.table(ConstTensor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ConstTensorView(_TableView[ConstTensor]):
@@ -3058,8 +3348,13 @@ class InputSlot(_Table["InputSlotView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InputSlot:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[InputSlot].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(InputSlot, position)
         self = _new(InputSlot)
-        at, slot, self._extras = reader.table(InputSlot, position)
+        slot, self._extras = shape.slots, shape.extras
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.connection = (
             Connection.decode(reader, 4 * at + slot[1]) if slot[1] else None
@@ -3081,17 +3376,33 @@ class InputSlot(_Table["InputSlotView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        overriddenTensorInfo_at = (
+            TensorInfo._write(self.overriddenTensorInfo, writer)
+            if self.overriddenTensorInfo is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if overriddenTensorInfo_at:
+            values.append((at := at + 4) - overriddenTensorInfo_at)
+            present |= 1 << 3
         if self.index != 0:
-            row[0] = self.index
+            values.append(self.index)
+            present |= 1 << 0
         if self.connection is not None:
-            row[1] = _Connection.packed(self.connection)
-        if self.overriddenTensorInfo is not None:
-            row[3] = TensorInfo._write(self.overriddenTensorInfo, writer)
+            values.append(_Connection.packed(self.connection))
+            present |= 1 << 1
         if self.isOverridden is not False:
-            row[2] = _BIT[self.isOverridden]
-        return writer.table(InputSlot, self, row)
+            values.append(_BIT[self.isOverridden])
+            present |= 1 << 2
+        known = writer.plans[InputSlot].get(present)
+        if known is None or self._extras or type(self) is not InputSlot:
+            return writer.table(InputSlot, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class InputSlotView(_TableView[InputSlot]):
@@ -3111,8 +3422,13 @@ class OutputSlot(_Table["OutputSlotView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OutputSlot:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[OutputSlot].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(OutputSlot, position)
         self = _new(OutputSlot)
-        at, slot, self._extras = reader.table(OutputSlot, position)
+        slot, self._extras = shape.slots, shape.extras
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.tensorInfo = TensorInfo.decode(reader, at + slot[1]) if slot[1] else None
         return self
@@ -3124,13 +3440,27 @@ class OutputSlot(_Table["OutputSlotView"]):
         self.tensorInfo = reader.child(json, "tensorInfo", TensorInfo)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        tensorInfo_at = (
+            TensorInfo._write(self.tensorInfo, writer)
+            if self.tensorInfo is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if tensorInfo_at:
+            values.append((at := at + 4) - tensorInfo_at)
+            present |= 1 << 1
         if self.index != 0:
-            row[0] = self.index
-        if self.tensorInfo is not None:
-            row[1] = TensorInfo._write(self.tensorInfo, writer)
-        return writer.table(OutputSlot, self, row)
+            values.append(self.index)
+            present |= 1 << 0
+        known = writer.plans[OutputSlot].get(present)
+        if known is None or self._extras or type(self) is not OutputSlot:
+            return writer.table(OutputSlot, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class OutputSlotView(_TableView[OutputSlot]):
@@ -3161,11 +3491,18 @@ class LayerBase(_Table["LayerBaseView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LayerBase:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LayerBase].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LayerBase, position)
         self = _new(LayerBase)
-        at, slot, self._extras = reader.table(LayerBase, position)
+        slot, self._extras = shape.slots, shape.extras
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.layerName = reader.string(at + slot[1]) if slot[1] else None
-        self.layerType = _LayerType[reader.u32[at + slot[2]] if slot[2] else 0]
+        self.layerType = (
+            _LayerType[reader.u32[at + slot[2]]] if slot[2] else LayerType.Addition
+        )
         self.inputSlots = (
             reader.vector(at + slot[3], InputSlot.decode) if slot[3] else _Absent()
         )
@@ -3184,19 +3521,36 @@ class LayerBase(_Table["LayerBaseView"]):
         self.outputSlots = reader.children(json, "outputSlots", OutputSlot)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        layerName_at = (
+            _write_string(self.layerName, writer) if self.layerName is not None else 0
+        )
+        inputSlots_at = writer.vector(self.inputSlots, InputSlot._write)
+        outputSlots_at = writer.vector(self.outputSlots, OutputSlot._write)
+        values, at, present = writer.values, writer.size, 0
+        if layerName_at:
+            values.append((at := at + 4) - layerName_at)
+            present |= 1 << 1
+        if inputSlots_at:
+            values.append((at := at + 4) - inputSlots_at)
+            present |= 1 << 3
+        if outputSlots_at:
+            values.append((at := at + 4) - outputSlots_at)
+            present |= 1 << 4
         if self.index != 0:
-            row[0] = self.index
-        if self.layerName is not None:
-            row[1] = writer.string(self.layerName)
+            values.append(self.index)
+            present |= 1 << 0
         if self.layerType != 0:
-            row[2] = self.layerType
-        if _is_given(self.inputSlots):
-            row[3] = writer.tables(self.inputSlots, InputSlot._write)
-        if _is_given(self.outputSlots):
-            row[4] = writer.tables(self.outputSlots, OutputSlot._write)
-        return writer.table(LayerBase, self, row)
+            values.append(self.layerType)
+            present |= 1 << 2
+        known = writer.plans[LayerBase].get(present)
+        if known is None or self._extras or type(self) is not LayerBase:
+            return writer.table(LayerBase, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LayerBaseView(_TableView[LayerBase]):
@@ -3221,8 +3575,13 @@ class BindableLayerBase(_Table["BindableLayerBaseView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BindableLayerBase:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BindableLayerBase].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BindableLayerBase, position)
         self = _new(BindableLayerBase)
-        at, slot, self._extras = reader.table(BindableLayerBase, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.layerBindingId = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -3234,13 +3593,23 @@ class BindableLayerBase(_Table["BindableLayerBaseView"]):
         self.layerBindingId = reader.value(json, "layerBindingId", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
         if self.layerBindingId != 0:
-            row[1] = self.layerBindingId
-        return writer.table(BindableLayerBase, self, row)
+            values.append(self.layerBindingId)
+            present |= 1 << 1
+        known = writer.plans[BindableLayerBase].get(present)
+        if known is None or self._extras or type(self) is not BindableLayerBase:
+            return writer.table(BindableLayerBase, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BindableLayerBaseView(_TableView[BindableLayerBase]):
@@ -3257,8 +3626,13 @@ class AbsLayer(_Table["AbsLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AbsLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[AbsLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(AbsLayer, position)
         self = _new(AbsLayer)
-        at, slot, self._extras = reader.table(AbsLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -3268,11 +3642,20 @@ class AbsLayer(_Table["AbsLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(AbsLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[AbsLayer].get(present)
+        if known is None or self._extras or type(self) is not AbsLayer:
+            return writer.table(AbsLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class AbsLayerView(_TableView[AbsLayer]):
@@ -3294,8 +3677,13 @@ class ActivationLayer(_Table["ActivationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ActivationLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ActivationLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ActivationLayer, position)
         self = _new(ActivationLayer)
-        at, slot, self._extras = reader.table(ActivationLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ActivationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3309,13 +3697,28 @@ class ActivationLayer(_Table["ActivationLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ActivationDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ActivationDescriptor._write(self.descriptor, writer)
-        return writer.table(ActivationLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ActivationDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ActivationLayer].get(present)
+        if known is None or self._extras or type(self) is not ActivationLayer:
+            return writer.table(ActivationLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ActivationLayerView(_TableView[ActivationLayer]):
@@ -3340,10 +3743,18 @@ class ActivationDescriptor(_Table["ActivationDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ActivationDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ActivationDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ActivationDescriptor, position)
         self = _new(ActivationDescriptor)
-        at, slot, self._extras = reader.table(ActivationDescriptor, position)
-        code = reader.i8[4 * at + slot[0]] if slot[0] else 0
-        self.activationFunction = _ActivationFunction[code]
+        slot, self._extras = shape.slots, shape.extras
+        self.activationFunction = (
+            _ActivationFunction[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else ActivationFunction.Sigmoid
+        )
         self.a = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.b = reader.f32[at + slot[2]] if slot[2] else 0.0
         return self
@@ -3358,15 +3769,25 @@ class ActivationDescriptor(_Table["ActivationDescriptorView"]):
         self.b = reader.value(json, "b", _FLOAT, 0.0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.a != 0 or _copysign(1, self.a) < 0:
-            row[1] = self.a
+            values.append(self.a)
+            present |= 1 << 1
         if self.b != 0 or _copysign(1, self.b) < 0:
-            row[2] = self.b
+            values.append(self.b)
+            present |= 1 << 2
         if self.activationFunction != 0:
-            row[0] = self.activationFunction
-        return writer.table(ActivationDescriptor, self, row)
+            values.append(self.activationFunction)
+            present |= 1 << 0
+        known = writer.plans[ActivationDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ActivationDescriptor:
+            return writer.table(ActivationDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ActivationDescriptorView(_TableView[ActivationDescriptor]):
@@ -3384,8 +3805,13 @@ class AdditionLayer(_Table["AdditionLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AdditionLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[AdditionLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(AdditionLayer, position)
         self = _new(AdditionLayer)
-        at, slot, self._extras = reader.table(AdditionLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -3395,11 +3821,20 @@ class AdditionLayer(_Table["AdditionLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(AdditionLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[AdditionLayer].get(present)
+        if known is None or self._extras or type(self) is not AdditionLayer:
+            return writer.table(AdditionLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class AdditionLayerView(_TableView[AdditionLayer]):
@@ -3421,8 +3856,13 @@ class ArgMinMaxLayer(_Table["ArgMinMaxLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMinMaxLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ArgMinMaxLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ArgMinMaxLayer, position)
         self = _new(ArgMinMaxLayer)
-        at, slot, self._extras = reader.table(ArgMinMaxLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ArgMinMaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3436,13 +3876,28 @@ class ArgMinMaxLayer(_Table["ArgMinMaxLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ArgMinMaxDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ArgMinMaxDescriptor._write(self.descriptor, writer)
-        return writer.table(ArgMinMaxLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ArgMinMaxDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ArgMinMaxLayer].get(present)
+        if known is None or self._extras or type(self) is not ArgMinMaxLayer:
+            return writer.table(ArgMinMaxLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ArgMinMaxLayerView(_TableView[ArgMinMaxLayer]):
@@ -3465,10 +3920,18 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMinMaxDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ArgMinMaxDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ArgMinMaxDescriptor, position)
         self = _new(ArgMinMaxDescriptor)
-        at, slot, self._extras = reader.table(ArgMinMaxDescriptor, position)
-        code = reader.i8[4 * at + slot[0]] if slot[0] else 0
-        self.argMinMaxFunction = _ArgMinMaxFunction[code]
+        slot, self._extras = shape.slots, shape.extras
+        self.argMinMaxFunction = (
+            _ArgMinMaxFunction[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else ArgMinMaxFunction.Min
+        )
         self.axis = reader.i32[at + slot[1]] if slot[1] else 0
         return self
 
@@ -3481,13 +3944,22 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
         self.axis = reader.value(json, "axis", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.axis != 0:
-            row[1] = self.axis
+            values.append(self.axis)
+            present |= 1 << 1
         if self.argMinMaxFunction != 0:
-            row[0] = self.argMinMaxFunction
-        return writer.table(ArgMinMaxDescriptor, self, row)
+            values.append(self.argMinMaxFunction)
+            present |= 1 << 0
+        known = writer.plans[ArgMinMaxDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ArgMinMaxDescriptor:
+            return writer.table(ArgMinMaxDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ArgMinMaxDescriptorView(_TableView[ArgMinMaxDescriptor]):
@@ -3504,8 +3976,13 @@ class CastLayer(_Table["CastLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> CastLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[CastLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(CastLayer, position)
         self = _new(CastLayer)
-        at, slot, self._extras = reader.table(CastLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -3515,11 +3992,20 @@ class CastLayer(_Table["CastLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(CastLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[CastLayer].get(present)
+        if known is None or self._extras or type(self) is not CastLayer:
+            return writer.table(CastLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class CastLayerView(_TableView[CastLayer]):
@@ -3541,8 +4027,13 @@ class ChannelShuffleLayer(_Table["ChannelShuffleLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ChannelShuffleLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ChannelShuffleLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ChannelShuffleLayer, position)
         self = _new(ChannelShuffleLayer)
-        at, slot, self._extras = reader.table(ChannelShuffleLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ChannelShuffleDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3556,13 +4047,28 @@ class ChannelShuffleLayer(_Table["ChannelShuffleLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ChannelShuffleDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ChannelShuffleDescriptor._write(self.descriptor, writer)
-        return writer.table(ChannelShuffleLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ChannelShuffleDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ChannelShuffleLayer].get(present)
+        if known is None or self._extras or type(self) is not ChannelShuffleLayer:
+            return writer.table(ChannelShuffleLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ChannelShuffleLayerView(_TableView[ChannelShuffleLayer]):
@@ -3580,8 +4086,13 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ChannelShuffleDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ChannelShuffleDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ChannelShuffleDescriptor, position)
         self = _new(ChannelShuffleDescriptor)
-        at, slot, self._extras = reader.table(ChannelShuffleDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.axis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numGroups = reader.u32[at + slot[1]] if slot[1] else 0
         return self
@@ -3593,13 +4104,22 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
         self.numGroups = reader.value(json, "numGroups", _UINT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.axis != 0:
-            row[0] = self.axis
+            values.append(self.axis)
+            present |= 1 << 0
         if self.numGroups != 0:
-            row[1] = self.numGroups
-        return writer.table(ChannelShuffleDescriptor, self, row)
+            values.append(self.numGroups)
+            present |= 1 << 1
+        known = writer.plans[ChannelShuffleDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ChannelShuffleDescriptor:
+            return writer.table(ChannelShuffleDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ChannelShuffleDescriptorView(_TableView[ChannelShuffleDescriptor]):
@@ -3618,10 +4138,18 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ComparisonDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ComparisonDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ComparisonDescriptor, position)
         self = _new(ComparisonDescriptor)
-        at, slot, self._extras = reader.table(ComparisonDescriptor, position)
-        code = reader.i8[4 * at + slot[0]] if slot[0] else 0
-        self.operation = _ComparisonOperation[code]
+        slot, self._extras = shape.slots, shape.extras
+        self.operation = (
+            _ComparisonOperation[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else ComparisonOperation.Equal
+        )
         return self
 
     @staticmethod
@@ -3632,11 +4160,19 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.operation != 0:
-            row[0] = self.operation
-        return writer.table(ComparisonDescriptor, self, row)
+            values.append(self.operation)
+            present |= 1 << 0
+        known = writer.plans[ComparisonDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ComparisonDescriptor:
+            return writer.table(ComparisonDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ComparisonDescriptorView(_TableView[ComparisonDescriptor]):
@@ -3658,8 +4194,13 @@ class ComparisonLayer(_Table["ComparisonLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ComparisonLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ComparisonLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ComparisonLayer, position)
         self = _new(ComparisonLayer)
-        at, slot, self._extras = reader.table(ComparisonLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ComparisonDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3673,13 +4214,28 @@ class ComparisonLayer(_Table["ComparisonLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ComparisonDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ComparisonDescriptor._write(self.descriptor, writer)
-        return writer.table(ComparisonLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ComparisonDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ComparisonLayer].get(present)
+        if known is None or self._extras or type(self) is not ComparisonLayer:
+            return writer.table(ComparisonLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ComparisonLayerView(_TableView[ComparisonLayer]):
@@ -3699,8 +4255,13 @@ class ConstantLayer(_Table["ConstantLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConstantLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ConstantLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ConstantLayer, position)
         self = _new(ConstantLayer)
-        at, slot, self._extras = reader.table(ConstantLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.input = ConstTensor.decode(reader, at + slot[1]) if slot[1] else None
         return self
@@ -3712,13 +4273,26 @@ class ConstantLayer(_Table["ConstantLayerView"]):
         self.input = reader.child(json, "input", ConstTensor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.input is not None:
-            row[1] = ConstTensor._write(self.input, writer)
-        return writer.table(ConstantLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        input_at = (
+            ConstTensor._write(self.input, writer) if self.input is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if input_at:
+            values.append((at := at + 4) - input_at)
+            present |= 1 << 1
+        known = writer.plans[ConstantLayer].get(present)
+        if known is None or self._extras or type(self) is not ConstantLayer:
+            return writer.table(ConstantLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ConstantLayerView(_TableView[ConstantLayer]):
@@ -3745,8 +4319,14 @@ class Convolution2dLayer(_Table["Convolution2dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution2dLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Convolution2dLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Convolution2dLayer, position)
+        reader.spend(shape.cost, position)
         self = _new(Convolution2dLayer)
-        at, slot, self._extras = reader.table(Convolution2dLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Convolution2dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3764,17 +4344,40 @@ class Convolution2dLayer(_Table["Convolution2dLayerView"]):
         self.biases = reader.child(json, "biases", ConstTensor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = Convolution2dDescriptor._write(self.descriptor, writer)
-        if self.weights is not None:
-            row[2] = ConstTensor._write(self.weights, writer)
-        if self.biases is not None:
-            row[3] = ConstTensor._write(self.biases, writer)
-        return writer.table(Convolution2dLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            Convolution2dDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        weights_at = (
+            ConstTensor._write(self.weights, writer) if self.weights is not None else 0
+        )
+        biases_at = (
+            ConstTensor._write(self.biases, writer) if self.biases is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if weights_at:
+            values.append((at := at + 4) - weights_at)
+            present |= 1 << 2
+        if biases_at:
+            values.append((at := at + 4) - biases_at)
+            present |= 1 << 3
+        known = writer.plans[Convolution2dLayer].get(present)
+        if known is None or self._extras or type(self) is not Convolution2dLayer:
+            return writer.table(Convolution2dLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Convolution2dLayerView(_TableView[Convolution2dLayer]):
@@ -3826,8 +4429,13 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution2dDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Convolution2dDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Convolution2dDescriptor, position)
         self = _new(Convolution2dDescriptor)
-        at, slot, self._extras = reader.table(Convolution2dDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -3837,7 +4445,9 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
         self.dilationX = reader.u32[at + slot[6]] if slot[6] else 1
         self.dilationY = reader.u32[at + slot[7]] if slot[7] else 1
         self.biasEnabled = reader.u8[4 * at + slot[8]] != 0 if slot[8] else False
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[9]] if slot[9] else 1]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[9]]] if slot[9] else DataLayout.NCHW
+        )
         return self
 
     @staticmethod
@@ -3855,29 +4465,46 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.padLeft != 0:
-            row[0] = self.padLeft
+            values.append(self.padLeft)
+            present |= 1 << 0
         if self.padRight != 0:
-            row[1] = self.padRight
+            values.append(self.padRight)
+            present |= 1 << 1
         if self.padTop != 0:
-            row[2] = self.padTop
+            values.append(self.padTop)
+            present |= 1 << 2
         if self.padBottom != 0:
-            row[3] = self.padBottom
+            values.append(self.padBottom)
+            present |= 1 << 3
         if self.strideX != 0:
-            row[4] = self.strideX
+            values.append(self.strideX)
+            present |= 1 << 4
         if self.strideY != 0:
-            row[5] = self.strideY
+            values.append(self.strideY)
+            present |= 1 << 5
         if self.dilationX != 1:
-            row[6] = self.dilationX
+            values.append(self.dilationX)
+            present |= 1 << 6
         if self.dilationY != 1:
-            row[7] = self.dilationY
+            values.append(self.dilationY)
+            present |= 1 << 7
         if self.biasEnabled is not False:
-            row[8] = _BIT[self.biasEnabled]
+            values.append(_BIT[self.biasEnabled])
+            present |= 1 << 8
         if self.dataLayout != 1:
-            row[9] = self.dataLayout
-        return writer.table(Convolution2dDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 9
+        known = writer.plans[Convolution2dDescriptor].get(present)
+        if known is None or self._extras or type(self) is not Convolution2dDescriptor:
+            return writer.table(Convolution2dDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Convolution2dDescriptorView(_TableView[Convolution2dDescriptor]):
@@ -3908,8 +4535,13 @@ class Convolution3dLayer(_Table["Convolution3dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution3dLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Convolution3dLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Convolution3dLayer, position)
         self = _new(Convolution3dLayer)
-        at, slot, self._extras = reader.table(Convolution3dLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Convolution3dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3923,13 +4555,28 @@ class Convolution3dLayer(_Table["Convolution3dLayerView"]):
         self.descriptor = reader.child(json, "descriptor", Convolution3dDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = Convolution3dDescriptor._write(self.descriptor, writer)
-        return writer.table(Convolution3dLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            Convolution3dDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[Convolution3dLayer].get(present)
+        if known is None or self._extras or type(self) is not Convolution3dLayer:
+            return writer.table(Convolution3dLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Convolution3dLayerView(_TableView[Convolution3dLayer]):
@@ -3991,8 +4638,13 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution3dDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Convolution3dDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Convolution3dDescriptor, position)
         self = _new(Convolution3dDescriptor)
-        at, slot, self._extras = reader.table(Convolution3dDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -4006,7 +4658,9 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
         self.dilationY = reader.u32[at + slot[10]] if slot[10] else 1
         self.dilationZ = reader.u32[at + slot[11]] if slot[11] else 1
         self.biasEnabled = reader.u8[4 * at + slot[12]] != 0 if slot[12] else False
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[13]] if slot[13] else 2]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[13]]] if slot[13] else DataLayout.NDHWC
+        )
         return self
 
     @staticmethod
@@ -4030,37 +4684,58 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.padLeft != 0:
-            row[0] = self.padLeft
+            values.append(self.padLeft)
+            present |= 1 << 0
         if self.padRight != 0:
-            row[1] = self.padRight
+            values.append(self.padRight)
+            present |= 1 << 1
         if self.padTop != 0:
-            row[2] = self.padTop
+            values.append(self.padTop)
+            present |= 1 << 2
         if self.padBottom != 0:
-            row[3] = self.padBottom
+            values.append(self.padBottom)
+            present |= 1 << 3
         if self.padFront != 0:
-            row[4] = self.padFront
+            values.append(self.padFront)
+            present |= 1 << 4
         if self.padBack != 0:
-            row[5] = self.padBack
+            values.append(self.padBack)
+            present |= 1 << 5
         if self.strideX != 0:
-            row[6] = self.strideX
+            values.append(self.strideX)
+            present |= 1 << 6
         if self.strideY != 0:
-            row[7] = self.strideY
+            values.append(self.strideY)
+            present |= 1 << 7
         if self.strideZ != 0:
-            row[8] = self.strideZ
+            values.append(self.strideZ)
+            present |= 1 << 8
         if self.dilationX != 1:
-            row[9] = self.dilationX
+            values.append(self.dilationX)
+            present |= 1 << 9
         if self.dilationY != 1:
-            row[10] = self.dilationY
+            values.append(self.dilationY)
+            present |= 1 << 10
         if self.dilationZ != 1:
-            row[11] = self.dilationZ
+            values.append(self.dilationZ)
+            present |= 1 << 11
         if self.biasEnabled is not False:
-            row[12] = _BIT[self.biasEnabled]
+            values.append(_BIT[self.biasEnabled])
+            present |= 1 << 12
         if self.dataLayout != 2:
-            row[13] = self.dataLayout
-        return writer.table(Convolution3dDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 13
+        known = writer.plans[Convolution3dDescriptor].get(present)
+        if known is None or self._extras or type(self) is not Convolution3dDescriptor:
+            return writer.table(Convolution3dDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Convolution3dDescriptorView(_TableView[Convolution3dDescriptor]):
@@ -4095,8 +4770,13 @@ class DepthToSpaceLayer(_Table["DepthToSpaceLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthToSpaceLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[DepthToSpaceLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(DepthToSpaceLayer, position)
         self = _new(DepthToSpaceLayer)
-        at, slot, self._extras = reader.table(DepthToSpaceLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             DepthToSpaceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4110,13 +4790,28 @@ class DepthToSpaceLayer(_Table["DepthToSpaceLayerView"]):
         self.descriptor = reader.child(json, "descriptor", DepthToSpaceDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = DepthToSpaceDescriptor._write(self.descriptor, writer)
-        return writer.table(DepthToSpaceLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            DepthToSpaceDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[DepthToSpaceLayer].get(present)
+        if known is None or self._extras or type(self) is not DepthToSpaceLayer:
+            return writer.table(DepthToSpaceLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class DepthToSpaceLayerView(_TableView[DepthToSpaceLayer]):
@@ -4136,10 +4831,17 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthToSpaceDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[DepthToSpaceDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(DepthToSpaceDescriptor, position)
         self = _new(DepthToSpaceDescriptor)
-        at, slot, self._extras = reader.table(DepthToSpaceDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.blockSize = reader.u32[at + slot[0]] if slot[0] else 0
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[1]] if slot[1] else 0]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -4149,13 +4851,22 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.blockSize != 0:
-            row[0] = self.blockSize
+            values.append(self.blockSize)
+            present |= 1 << 0
         if self.dataLayout != 0:
-            row[1] = self.dataLayout
-        return writer.table(DepthToSpaceDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 1
+        known = writer.plans[DepthToSpaceDescriptor].get(present)
+        if known is None or self._extras or type(self) is not DepthToSpaceDescriptor:
+            return writer.table(DepthToSpaceDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class DepthToSpaceDescriptorView(_TableView[DepthToSpaceDescriptor]):
@@ -4172,8 +4883,13 @@ class DivisionLayer(_Table["DivisionLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DivisionLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[DivisionLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(DivisionLayer, position)
         self = _new(DivisionLayer)
-        at, slot, self._extras = reader.table(DivisionLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4183,11 +4899,20 @@ class DivisionLayer(_Table["DivisionLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(DivisionLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[DivisionLayer].get(present)
+        if known is None or self._extras or type(self) is not DivisionLayer:
+            return writer.table(DivisionLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class DivisionLayerView(_TableView[DivisionLayer]):
@@ -4203,9 +4928,18 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseBinaryDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ElementwiseBinaryDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ElementwiseBinaryDescriptor, position)
         self = _new(ElementwiseBinaryDescriptor)
-        at, slot, self._extras = reader.table(ElementwiseBinaryDescriptor, position)
-        self.operation = _BinaryOperation[reader.i8[4 * at + slot[0]] if slot[0] else 0]
+        slot, self._extras = shape.slots, shape.extras
+        self.operation = (
+            _BinaryOperation[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else BinaryOperation.Add
+        )
         return self
 
     @staticmethod
@@ -4216,11 +4950,23 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.operation != 0:
-            row[0] = self.operation
-        return writer.table(ElementwiseBinaryDescriptor, self, row)
+            values.append(self.operation)
+            present |= 1 << 0
+        known = writer.plans[ElementwiseBinaryDescriptor].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not ElementwiseBinaryDescriptor
+        ):
+            return writer.table(ElementwiseBinaryDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ElementwiseBinaryDescriptorView(_TableView[ElementwiseBinaryDescriptor]):
@@ -4242,8 +4988,13 @@ class ElementwiseBinaryLayer(_Table["ElementwiseBinaryLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseBinaryLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ElementwiseBinaryLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ElementwiseBinaryLayer, position)
         self = _new(ElementwiseBinaryLayer)
-        at, slot, self._extras = reader.table(ElementwiseBinaryLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ElementwiseBinaryDescriptor.decode(reader, at + slot[1])
@@ -4259,13 +5010,28 @@ class ElementwiseBinaryLayer(_Table["ElementwiseBinaryLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ElementwiseBinaryDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ElementwiseBinaryDescriptor._write(self.descriptor, writer)
-        return writer.table(ElementwiseBinaryLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ElementwiseBinaryDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ElementwiseBinaryLayer].get(present)
+        if known is None or self._extras or type(self) is not ElementwiseBinaryLayer:
+            return writer.table(ElementwiseBinaryLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ElementwiseBinaryLayerView(_TableView[ElementwiseBinaryLayer]):
@@ -4282,9 +5048,18 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseUnaryDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ElementwiseUnaryDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ElementwiseUnaryDescriptor, position)
         self = _new(ElementwiseUnaryDescriptor)
-        at, slot, self._extras = reader.table(ElementwiseUnaryDescriptor, position)
-        self.operation = _UnaryOperation[reader.i8[4 * at + slot[0]] if slot[0] else 0]
+        slot, self._extras = shape.slots, shape.extras
+        self.operation = (
+            _UnaryOperation[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else UnaryOperation.Abs
+        )
         return self
 
     @staticmethod
@@ -4295,11 +5070,23 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.operation != 0:
-            row[0] = self.operation
-        return writer.table(ElementwiseUnaryDescriptor, self, row)
+            values.append(self.operation)
+            present |= 1 << 0
+        known = writer.plans[ElementwiseUnaryDescriptor].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not ElementwiseUnaryDescriptor
+        ):
+            return writer.table(ElementwiseUnaryDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ElementwiseUnaryDescriptorView(_TableView[ElementwiseUnaryDescriptor]):
@@ -4321,8 +5108,13 @@ class ElementwiseUnaryLayer(_Table["ElementwiseUnaryLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseUnaryLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ElementwiseUnaryLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ElementwiseUnaryLayer, position)
         self = _new(ElementwiseUnaryLayer)
-        at, slot, self._extras = reader.table(ElementwiseUnaryLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ElementwiseUnaryDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4336,13 +5128,28 @@ class ElementwiseUnaryLayer(_Table["ElementwiseUnaryLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ElementwiseUnaryDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ElementwiseUnaryDescriptor._write(self.descriptor, writer)
-        return writer.table(ElementwiseUnaryLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ElementwiseUnaryDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ElementwiseUnaryLayer].get(present)
+        if known is None or self._extras or type(self) is not ElementwiseUnaryLayer:
+            return writer.table(ElementwiseUnaryLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ElementwiseUnaryLayerView(_TableView[ElementwiseUnaryLayer]):
@@ -4359,8 +5166,13 @@ class EqualLayer(_Table["EqualLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> EqualLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[EqualLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(EqualLayer, position)
         self = _new(EqualLayer)
-        at, slot, self._extras = reader.table(EqualLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4370,11 +5182,20 @@ class EqualLayer(_Table["EqualLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(EqualLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[EqualLayer].get(present)
+        if known is None or self._extras or type(self) is not EqualLayer:
+            return writer.table(EqualLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class EqualLayerView(_TableView[EqualLayer]):
@@ -4393,8 +5214,13 @@ class FillLayer(_Table["FillLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FillLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[FillLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(FillLayer, position)
         self = _new(FillLayer)
-        at, slot, self._extras = reader.table(FillLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             FillDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4408,13 +5234,28 @@ class FillLayer(_Table["FillLayerView"]):
         self.descriptor = reader.child(json, "descriptor", FillDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = FillDescriptor._write(self.descriptor, writer)
-        return writer.table(FillLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            FillDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[FillLayer].get(present)
+        if known is None or self._extras or type(self) is not FillLayer:
+            return writer.table(FillLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class FillLayerView(_TableView[FillLayer]):
@@ -4431,8 +5272,13 @@ class FillDescriptor(_Table["FillDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FillDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[FillDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(FillDescriptor, position)
         self = _new(FillDescriptor)
-        at, slot, self._extras = reader.table(FillDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.value = reader.f32[at + slot[0]] if slot[0] else 0.0
         return self
 
@@ -4442,11 +5288,19 @@ class FillDescriptor(_Table["FillDescriptorView"]):
         self.value = reader.value(json, "value", _FLOAT, 0.0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.value != 0 or _copysign(1, self.value) < 0:
-            row[0] = self.value
-        return writer.table(FillDescriptor, self, row)
+            values.append(self.value)
+            present |= 1 << 0
+        known = writer.plans[FillDescriptor].get(present)
+        if known is None or self._extras or type(self) is not FillDescriptor:
+            return writer.table(FillDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class FillDescriptorView(_TableView[FillDescriptor]):
@@ -4462,8 +5316,13 @@ class FloorLayer(_Table["FloorLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloorLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[FloorLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(FloorLayer, position)
         self = _new(FloorLayer)
-        at, slot, self._extras = reader.table(FloorLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4473,11 +5332,20 @@ class FloorLayer(_Table["FloorLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(FloorLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[FloorLayer].get(present)
+        if known is None or self._extras or type(self) is not FloorLayer:
+            return writer.table(FloorLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class FloorLayerView(_TableView[FloorLayer]):
@@ -4503,8 +5371,14 @@ class FullyConnectedLayer(_Table["FullyConnectedLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FullyConnectedLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[FullyConnectedLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(FullyConnectedLayer, position)
+        reader.spend(shape.cost, position)
         self = _new(FullyConnectedLayer)
-        at, slot, self._extras = reader.table(FullyConnectedLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             FullyConnectedDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4522,17 +5396,40 @@ class FullyConnectedLayer(_Table["FullyConnectedLayerView"]):
         self.biases = reader.child(json, "biases", ConstTensor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = FullyConnectedDescriptor._write(self.descriptor, writer)
-        if self.weights is not None:
-            row[2] = ConstTensor._write(self.weights, writer)
-        if self.biases is not None:
-            row[3] = ConstTensor._write(self.biases, writer)
-        return writer.table(FullyConnectedLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            FullyConnectedDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        weights_at = (
+            ConstTensor._write(self.weights, writer) if self.weights is not None else 0
+        )
+        biases_at = (
+            ConstTensor._write(self.biases, writer) if self.biases is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if weights_at:
+            values.append((at := at + 4) - weights_at)
+            present |= 1 << 2
+        if biases_at:
+            values.append((at := at + 4) - biases_at)
+            present |= 1 << 3
+        known = writer.plans[FullyConnectedLayer].get(present)
+        if known is None or self._extras or type(self) is not FullyConnectedLayer:
+            return writer.table(FullyConnectedLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class FullyConnectedLayerView(_TableView[FullyConnectedLayer]):
@@ -4559,8 +5456,13 @@ class FullyConnectedDescriptor(_Table["FullyConnectedDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FullyConnectedDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[FullyConnectedDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(FullyConnectedDescriptor, position)
         self = _new(FullyConnectedDescriptor)
-        at, slot, self._extras = reader.table(FullyConnectedDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.biasEnabled = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.transposeWeightsMatrix = (
             reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
@@ -4578,15 +5480,25 @@ class FullyConnectedDescriptor(_Table["FullyConnectedDescriptorView"]):
         self.constantWeights = reader.value(json, "constantWeights", _BOOL, True)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.biasEnabled is not False:
-            row[0] = _BIT[self.biasEnabled]
+            values.append(_BIT[self.biasEnabled])
+            present |= 1 << 0
         if self.transposeWeightsMatrix is not False:
-            row[1] = _BIT[self.transposeWeightsMatrix]
+            values.append(_BIT[self.transposeWeightsMatrix])
+            present |= 1 << 1
         if self.constantWeights is not True:
-            row[2] = _BIT[self.constantWeights]
-        return writer.table(FullyConnectedDescriptor, self, row)
+            values.append(_BIT[self.constantWeights])
+            present |= 1 << 2
+        known = writer.plans[FullyConnectedDescriptor].get(present)
+        if known is None or self._extras or type(self) is not FullyConnectedDescriptor:
+            return writer.table(FullyConnectedDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class FullyConnectedDescriptorView(_TableView[FullyConnectedDescriptor]):
@@ -4610,8 +5522,13 @@ class GatherLayer(_Table["GatherLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[GatherLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(GatherLayer, position)
         self = _new(GatherLayer)
-        at, slot, self._extras = reader.table(GatherLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             GatherDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4625,13 +5542,28 @@ class GatherLayer(_Table["GatherLayerView"]):
         self.descriptor = reader.child(json, "descriptor", GatherDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = GatherDescriptor._write(self.descriptor, writer)
-        return writer.table(GatherLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            GatherDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[GatherLayer].get(present)
+        if known is None or self._extras or type(self) is not GatherLayer:
+            return writer.table(GatherLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class GatherLayerView(_TableView[GatherLayer]):
@@ -4648,8 +5580,13 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[GatherDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(GatherDescriptor, position)
         self = _new(GatherDescriptor)
-        at, slot, self._extras = reader.table(GatherDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -4659,11 +5596,19 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
         self.axis = reader.value(json, "axis", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.axis != 0:
-            row[0] = self.axis
-        return writer.table(GatherDescriptor, self, row)
+            values.append(self.axis)
+            present |= 1 << 0
+        known = writer.plans[GatherDescriptor].get(present)
+        if known is None or self._extras or type(self) is not GatherDescriptor:
+            return writer.table(GatherDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class GatherDescriptorView(_TableView[GatherDescriptor]):
@@ -4679,8 +5624,13 @@ class GatherNdLayer(_Table["GatherNdLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherNdLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[GatherNdLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(GatherNdLayer, position)
         self = _new(GatherNdLayer)
-        at, slot, self._extras = reader.table(GatherNdLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4690,11 +5640,20 @@ class GatherNdLayer(_Table["GatherNdLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(GatherNdLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[GatherNdLayer].get(present)
+        if known is None or self._extras or type(self) is not GatherNdLayer:
+            return writer.table(GatherNdLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class GatherNdLayerView(_TableView[GatherNdLayer]):
@@ -4710,8 +5669,13 @@ class GreaterLayer(_Table["GreaterLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GreaterLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[GreaterLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(GreaterLayer, position)
         self = _new(GreaterLayer)
-        at, slot, self._extras = reader.table(GreaterLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4721,11 +5685,20 @@ class GreaterLayer(_Table["GreaterLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(GreaterLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[GreaterLayer].get(present)
+        if known is None or self._extras or type(self) is not GreaterLayer:
+            return writer.table(GreaterLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class GreaterLayerView(_TableView[GreaterLayer]):
@@ -4741,8 +5714,13 @@ class InputLayer(_Table["InputLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InputLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[InputLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(InputLayer, position)
         self = _new(InputLayer)
-        at, slot, self._extras = reader.table(InputLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = BindableLayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4752,11 +5730,22 @@ class InputLayer(_Table["InputLayerView"]):
         self.base = reader.child(json, "base", BindableLayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = BindableLayerBase._write(self.base, writer)
-        return writer.table(InputLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = (
+            BindableLayerBase._write(self.base, writer) if self.base is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[InputLayer].get(present)
+        if known is None or self._extras or type(self) is not InputLayer:
+            return writer.table(InputLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class InputLayerView(_TableView[InputLayer]):
@@ -4778,8 +5767,13 @@ class InstanceNormalizationLayer(_Table["InstanceNormalizationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InstanceNormalizationLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[InstanceNormalizationLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(InstanceNormalizationLayer, position)
         self = _new(InstanceNormalizationLayer)
-        at, slot, self._extras = reader.table(InstanceNormalizationLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             InstanceNormalizationDescriptor.decode(reader, at + slot[1])
@@ -4797,13 +5791,32 @@ class InstanceNormalizationLayer(_Table["InstanceNormalizationLayerView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = InstanceNormalizationDescriptor._write(self.descriptor, writer)
-        return writer.table(InstanceNormalizationLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            InstanceNormalizationDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[InstanceNormalizationLayer].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not InstanceNormalizationLayer
+        ):
+            return writer.table(InstanceNormalizationLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class InstanceNormalizationLayerView(_TableView[InstanceNormalizationLayer]):
@@ -4830,12 +5843,21 @@ class InstanceNormalizationDescriptor(_Table["InstanceNormalizationDescriptorVie
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InstanceNormalizationDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[InstanceNormalizationDescriptor].get(
+            4 * at - reader.i32[at]
+        )
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(InstanceNormalizationDescriptor, position)
         self = _new(InstanceNormalizationDescriptor)
-        at, slot, self._extras = reader.table(InstanceNormalizationDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.gamma = reader.f32[at + slot[0]] if slot[0] else 0.0
         self.beta = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.eps = reader.f32[at + slot[2]] if slot[2] else 0.0
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[3]] if slot[3] else 0]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[3]]] if slot[3] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -4849,17 +5871,32 @@ class InstanceNormalizationDescriptor(_Table["InstanceNormalizationDescriptorVie
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.gamma != 0 or _copysign(1, self.gamma) < 0:
-            row[0] = self.gamma
+            values.append(self.gamma)
+            present |= 1 << 0
         if self.beta != 0 or _copysign(1, self.beta) < 0:
-            row[1] = self.beta
+            values.append(self.beta)
+            present |= 1 << 1
         if self.eps != 0 or _copysign(1, self.eps) < 0:
-            row[2] = self.eps
+            values.append(self.eps)
+            present |= 1 << 2
         if self.dataLayout != 0:
-            row[3] = self.dataLayout
-        return writer.table(InstanceNormalizationDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 3
+        known = writer.plans[InstanceNormalizationDescriptor].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not InstanceNormalizationDescriptor
+        ):
+            return writer.table(InstanceNormalizationDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class InstanceNormalizationDescriptorView(_TableView[InstanceNormalizationDescriptor]):
@@ -4884,8 +5921,13 @@ class LogSoftmaxLayer(_Table["LogSoftmaxLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogSoftmaxLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LogSoftmaxLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LogSoftmaxLayer, position)
         self = _new(LogSoftmaxLayer)
-        at, slot, self._extras = reader.table(LogSoftmaxLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LogSoftmaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4899,13 +5941,28 @@ class LogSoftmaxLayer(_Table["LogSoftmaxLayerView"]):
         self.descriptor = reader.child(json, "descriptor", LogSoftmaxDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = LogSoftmaxDescriptor._write(self.descriptor, writer)
-        return writer.table(LogSoftmaxLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            LogSoftmaxDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[LogSoftmaxLayer].get(present)
+        if known is None or self._extras or type(self) is not LogSoftmaxLayer:
+            return writer.table(LogSoftmaxLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LogSoftmaxLayerView(_TableView[LogSoftmaxLayer]):
@@ -4923,8 +5980,13 @@ class LogSoftmaxDescriptor(_Table["LogSoftmaxDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogSoftmaxDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LogSoftmaxDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LogSoftmaxDescriptor, position)
         self = _new(LogSoftmaxDescriptor)
-        at, slot, self._extras = reader.table(LogSoftmaxDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.beta = reader.f32[at + slot[0]] if slot[0] else 1.0
         self.axis = reader.i32[at + slot[1]] if slot[1] else -1
         return self
@@ -4936,13 +5998,22 @@ class LogSoftmaxDescriptor(_Table["LogSoftmaxDescriptorView"]):
         self.axis = reader.value(json, "axis", _INT, -1)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.beta != 1.0:
-            row[0] = self.beta
+            values.append(self.beta)
+            present |= 1 << 0
         if self.axis != -1:
-            row[1] = self.axis
-        return writer.table(LogSoftmaxDescriptor, self, row)
+            values.append(self.axis)
+            present |= 1 << 1
+        known = writer.plans[LogSoftmaxDescriptor].get(present)
+        if known is None or self._extras or type(self) is not LogSoftmaxDescriptor:
+            return writer.table(LogSoftmaxDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LogSoftmaxDescriptorView(_TableView[LogSoftmaxDescriptor]):
@@ -4965,8 +6036,13 @@ class L2NormalizationLayer(_Table["L2NormalizationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> L2NormalizationLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[L2NormalizationLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(L2NormalizationLayer, position)
         self = _new(L2NormalizationLayer)
-        at, slot, self._extras = reader.table(L2NormalizationLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             L2NormalizationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4980,13 +6056,28 @@ class L2NormalizationLayer(_Table["L2NormalizationLayerView"]):
         self.descriptor = reader.child(json, "descriptor", L2NormalizationDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = L2NormalizationDescriptor._write(self.descriptor, writer)
-        return writer.table(L2NormalizationLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            L2NormalizationDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[L2NormalizationLayer].get(present)
+        if known is None or self._extras or type(self) is not L2NormalizationLayer:
+            return writer.table(L2NormalizationLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class L2NormalizationLayerView(_TableView[L2NormalizationLayer]):
@@ -5009,9 +6100,16 @@ class L2NormalizationDescriptor(_Table["L2NormalizationDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> L2NormalizationDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[L2NormalizationDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(L2NormalizationDescriptor, position)
         self = _new(L2NormalizationDescriptor)
-        at, slot, self._extras = reader.table(L2NormalizationDescriptor, position)
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[0]] if slot[0] else 1]
+        slot, self._extras = shape.slots, shape.extras
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[0]]] if slot[0] else DataLayout.NCHW
+        )
         self.eps = reader.f32[at + slot[1]] if slot[1] else 9.999999960041972e-13
         return self
 
@@ -5022,13 +6120,22 @@ class L2NormalizationDescriptor(_Table["L2NormalizationDescriptorView"]):
         self.eps = reader.value(json, "eps", _FLOAT, 9.999999960041972e-13)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.eps != 9.999999960041972e-13:
-            row[1] = self.eps
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
+        if self.eps not in (1e-12, 9.999999960041972e-13):
+            values.append(self.eps)
+            present |= 1 << 1
         if self.dataLayout != 1:
-            row[0] = self.dataLayout
-        return writer.table(L2NormalizationDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 0
+        known = writer.plans[L2NormalizationDescriptor].get(present)
+        if known is None or self._extras or type(self) is not L2NormalizationDescriptor:
+            return writer.table(L2NormalizationDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class L2NormalizationDescriptorView(_TableView[L2NormalizationDescriptor]):
@@ -5047,10 +6154,18 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogicalBinaryDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LogicalBinaryDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LogicalBinaryDescriptor, position)
         self = _new(LogicalBinaryDescriptor)
-        at, slot, self._extras = reader.table(LogicalBinaryDescriptor, position)
-        code = reader.i8[4 * at + slot[0]] if slot[0] else 0
-        self.operation = _LogicalBinaryOperation[code]
+        slot, self._extras = shape.slots, shape.extras
+        self.operation = (
+            _LogicalBinaryOperation[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else LogicalBinaryOperation.LogicalAnd
+        )
         return self
 
     @staticmethod
@@ -5064,11 +6179,19 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.operation != 0:
-            row[0] = self.operation
-        return writer.table(LogicalBinaryDescriptor, self, row)
+            values.append(self.operation)
+            present |= 1 << 0
+        known = writer.plans[LogicalBinaryDescriptor].get(present)
+        if known is None or self._extras or type(self) is not LogicalBinaryDescriptor:
+            return writer.table(LogicalBinaryDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LogicalBinaryDescriptorView(_TableView[LogicalBinaryDescriptor]):
@@ -5090,8 +6213,13 @@ class LogicalBinaryLayer(_Table["LogicalBinaryLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogicalBinaryLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LogicalBinaryLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LogicalBinaryLayer, position)
         self = _new(LogicalBinaryLayer)
-        at, slot, self._extras = reader.table(LogicalBinaryLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LogicalBinaryDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5105,13 +6233,28 @@ class LogicalBinaryLayer(_Table["LogicalBinaryLayerView"]):
         self.descriptor = reader.child(json, "descriptor", LogicalBinaryDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = LogicalBinaryDescriptor._write(self.descriptor, writer)
-        return writer.table(LogicalBinaryLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            LogicalBinaryDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[LogicalBinaryLayer].get(present)
+        if known is None or self._extras or type(self) is not LogicalBinaryLayer:
+            return writer.table(LogicalBinaryLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LogicalBinaryLayerView(_TableView[LogicalBinaryLayer]):
@@ -5128,8 +6271,13 @@ class MinimumLayer(_Table["MinimumLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MinimumLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[MinimumLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(MinimumLayer, position)
         self = _new(MinimumLayer)
-        at, slot, self._extras = reader.table(MinimumLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5139,11 +6287,20 @@ class MinimumLayer(_Table["MinimumLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(MinimumLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[MinimumLayer].get(present)
+        if known is None or self._extras or type(self) is not MinimumLayer:
+            return writer.table(MinimumLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class MinimumLayerView(_TableView[MinimumLayer]):
@@ -5159,8 +6316,13 @@ class MaximumLayer(_Table["MaximumLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MaximumLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[MaximumLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(MaximumLayer, position)
         self = _new(MaximumLayer)
-        at, slot, self._extras = reader.table(MaximumLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5170,11 +6332,20 @@ class MaximumLayer(_Table["MaximumLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(MaximumLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[MaximumLayer].get(present)
+        if known is None or self._extras or type(self) is not MaximumLayer:
+            return writer.table(MaximumLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class MaximumLayerView(_TableView[MaximumLayer]):
@@ -5190,8 +6361,13 @@ class MultiplicationLayer(_Table["MultiplicationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MultiplicationLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[MultiplicationLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(MultiplicationLayer, position)
         self = _new(MultiplicationLayer)
-        at, slot, self._extras = reader.table(MultiplicationLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5201,11 +6377,20 @@ class MultiplicationLayer(_Table["MultiplicationLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(MultiplicationLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[MultiplicationLayer].get(present)
+        if known is None or self._extras or type(self) is not MultiplicationLayer:
+            return writer.table(MultiplicationLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class MultiplicationLayerView(_TableView[MultiplicationLayer]):
@@ -5227,8 +6412,13 @@ class Pooling2dLayer(_Table["Pooling2dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling2dLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Pooling2dLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Pooling2dLayer, position)
         self = _new(Pooling2dLayer)
-        at, slot, self._extras = reader.table(Pooling2dLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Pooling2dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5242,13 +6432,28 @@ class Pooling2dLayer(_Table["Pooling2dLayerView"]):
         self.descriptor = reader.child(json, "descriptor", Pooling2dDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = Pooling2dDescriptor._write(self.descriptor, writer)
-        return writer.table(Pooling2dLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            Pooling2dDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[Pooling2dLayer].get(present)
+        if known is None or self._extras or type(self) is not Pooling2dLayer:
+            return writer.table(Pooling2dLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Pooling2dLayerView(_TableView[Pooling2dLayer]):
@@ -5271,8 +6476,13 @@ class Pooling3dLayer(_Table["Pooling3dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling3dLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Pooling3dLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Pooling3dLayer, position)
         self = _new(Pooling3dLayer)
-        at, slot, self._extras = reader.table(Pooling3dLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Pooling3dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5286,13 +6496,28 @@ class Pooling3dLayer(_Table["Pooling3dLayerView"]):
         self.descriptor = reader.child(json, "descriptor", Pooling3dDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = Pooling3dDescriptor._write(self.descriptor, writer)
-        return writer.table(Pooling3dLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            Pooling3dDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[Pooling3dLayer].get(present)
+        if known is None or self._extras or type(self) is not Pooling3dLayer:
+            return writer.table(Pooling3dLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Pooling3dLayerView(_TableView[Pooling3dLayer]):
@@ -5348,9 +6573,18 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling2dDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Pooling2dDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Pooling2dDescriptor, position)
         self = _new(Pooling2dDescriptor)
-        at, slot, self._extras = reader.table(Pooling2dDescriptor, position)
-        self.poolType = _PoolingAlgorithm[reader.i8[4 * at + slot[0]] if slot[0] else 0]
+        slot, self._extras = shape.slots, shape.extras
+        self.poolType = (
+            _PoolingAlgorithm[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else PoolingAlgorithm.Max
+        )
         self.padLeft = reader.u32[at + slot[1]] if slot[1] else 0
         self.padRight = reader.u32[at + slot[2]] if slot[2] else 0
         self.padTop = reader.u32[at + slot[3]] if slot[3] else 0
@@ -5359,11 +6593,19 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
         self.poolHeight = reader.u32[at + slot[6]] if slot[6] else 0
         self.strideX = reader.u32[at + slot[7]] if slot[7] else 0
         self.strideY = reader.u32[at + slot[8]] if slot[8] else 0
-        code = reader.i8[4 * at + slot[9]] if slot[9] else 0
-        self.outputShapeRounding = _OutputShapeRounding[code]
-        code = reader.i8[4 * at + slot[10]] if slot[10] else 0
-        self.paddingMethod = _PaddingMethod[code]
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[11]] if slot[11] else 0]
+        self.outputShapeRounding = (
+            _OutputShapeRounding[reader.i8[4 * at + slot[9]]]
+            if slot[9]
+            else OutputShapeRounding.Floor
+        )
+        self.paddingMethod = (
+            _PaddingMethod[reader.i8[4 * at + slot[10]]]
+            if slot[10]
+            else PaddingMethod.IgnoreValue
+        )
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[11]]] if slot[11] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -5389,33 +6631,52 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.padLeft != 0:
-            row[1] = self.padLeft
+            values.append(self.padLeft)
+            present |= 1 << 1
         if self.padRight != 0:
-            row[2] = self.padRight
+            values.append(self.padRight)
+            present |= 1 << 2
         if self.padTop != 0:
-            row[3] = self.padTop
+            values.append(self.padTop)
+            present |= 1 << 3
         if self.padBottom != 0:
-            row[4] = self.padBottom
+            values.append(self.padBottom)
+            present |= 1 << 4
         if self.poolWidth != 0:
-            row[5] = self.poolWidth
+            values.append(self.poolWidth)
+            present |= 1 << 5
         if self.poolHeight != 0:
-            row[6] = self.poolHeight
+            values.append(self.poolHeight)
+            present |= 1 << 6
         if self.strideX != 0:
-            row[7] = self.strideX
+            values.append(self.strideX)
+            present |= 1 << 7
         if self.strideY != 0:
-            row[8] = self.strideY
+            values.append(self.strideY)
+            present |= 1 << 8
         if self.poolType != 0:
-            row[0] = self.poolType
+            values.append(self.poolType)
+            present |= 1 << 0
         if self.outputShapeRounding != 0:
-            row[9] = self.outputShapeRounding
+            values.append(self.outputShapeRounding)
+            present |= 1 << 9
         if self.paddingMethod != 0:
-            row[10] = self.paddingMethod
+            values.append(self.paddingMethod)
+            present |= 1 << 10
         if self.dataLayout != 0:
-            row[11] = self.dataLayout
-        return writer.table(Pooling2dDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 11
+        known = writer.plans[Pooling2dDescriptor].get(present)
+        if known is None or self._extras or type(self) is not Pooling2dDescriptor:
+            return writer.table(Pooling2dDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Pooling2dDescriptorView(_TableView[Pooling2dDescriptor]):
@@ -5493,9 +6754,18 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling3dDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Pooling3dDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Pooling3dDescriptor, position)
         self = _new(Pooling3dDescriptor)
-        at, slot, self._extras = reader.table(Pooling3dDescriptor, position)
-        self.poolType = _PoolingAlgorithm[reader.i8[4 * at + slot[0]] if slot[0] else 0]
+        slot, self._extras = shape.slots, shape.extras
+        self.poolType = (
+            _PoolingAlgorithm[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else PoolingAlgorithm.Max
+        )
         self.padLeft = reader.u32[at + slot[1]] if slot[1] else 0
         self.padRight = reader.u32[at + slot[2]] if slot[2] else 0
         self.padTop = reader.u32[at + slot[3]] if slot[3] else 0
@@ -5508,11 +6778,19 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
         self.strideX = reader.u32[at + slot[10]] if slot[10] else 0
         self.strideY = reader.u32[at + slot[11]] if slot[11] else 0
         self.strideZ = reader.u32[at + slot[12]] if slot[12] else 0
-        code = reader.i8[4 * at + slot[13]] if slot[13] else 0
-        self.outputShapeRounding = _OutputShapeRounding[code]
-        code = reader.i8[4 * at + slot[14]] if slot[14] else 0
-        self.paddingMethod = _PaddingMethod[code]
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[15]] if slot[15] else 0]
+        self.outputShapeRounding = (
+            _OutputShapeRounding[reader.i8[4 * at + slot[13]]]
+            if slot[13]
+            else OutputShapeRounding.Floor
+        )
+        self.paddingMethod = (
+            _PaddingMethod[reader.i8[4 * at + slot[14]]]
+            if slot[14]
+            else PaddingMethod.IgnoreValue
+        )
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[15]]] if slot[15] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -5542,41 +6820,64 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.padLeft != 0:
-            row[1] = self.padLeft
+            values.append(self.padLeft)
+            present |= 1 << 1
         if self.padRight != 0:
-            row[2] = self.padRight
+            values.append(self.padRight)
+            present |= 1 << 2
         if self.padTop != 0:
-            row[3] = self.padTop
+            values.append(self.padTop)
+            present |= 1 << 3
         if self.padBottom != 0:
-            row[4] = self.padBottom
+            values.append(self.padBottom)
+            present |= 1 << 4
         if self.padFront != 0:
-            row[5] = self.padFront
+            values.append(self.padFront)
+            present |= 1 << 5
         if self.padBack != 0:
-            row[6] = self.padBack
+            values.append(self.padBack)
+            present |= 1 << 6
         if self.poolWidth != 0:
-            row[7] = self.poolWidth
+            values.append(self.poolWidth)
+            present |= 1 << 7
         if self.poolHeight != 0:
-            row[8] = self.poolHeight
+            values.append(self.poolHeight)
+            present |= 1 << 8
         if self.poolDepth != 0:
-            row[9] = self.poolDepth
+            values.append(self.poolDepth)
+            present |= 1 << 9
         if self.strideX != 0:
-            row[10] = self.strideX
+            values.append(self.strideX)
+            present |= 1 << 10
         if self.strideY != 0:
-            row[11] = self.strideY
+            values.append(self.strideY)
+            present |= 1 << 11
         if self.strideZ != 0:
-            row[12] = self.strideZ
+            values.append(self.strideZ)
+            present |= 1 << 12
         if self.poolType != 0:
-            row[0] = self.poolType
+            values.append(self.poolType)
+            present |= 1 << 0
         if self.outputShapeRounding != 0:
-            row[13] = self.outputShapeRounding
+            values.append(self.outputShapeRounding)
+            present |= 1 << 13
         if self.paddingMethod != 0:
-            row[14] = self.paddingMethod
+            values.append(self.paddingMethod)
+            present |= 1 << 14
         if self.dataLayout != 0:
-            row[15] = self.dataLayout
-        return writer.table(Pooling3dDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 15
+        known = writer.plans[Pooling3dDescriptor].get(present)
+        if known is None or self._extras or type(self) is not Pooling3dDescriptor:
+            return writer.table(Pooling3dDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Pooling3dDescriptorView(_TableView[Pooling3dDescriptor]):
@@ -5607,8 +6908,13 @@ class QuantizeLayer(_Table["QuantizeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizeLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[QuantizeLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(QuantizeLayer, position)
         self = _new(QuantizeLayer)
-        at, slot, self._extras = reader.table(QuantizeLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5618,11 +6924,20 @@ class QuantizeLayer(_Table["QuantizeLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(QuantizeLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[QuantizeLayer].get(present)
+        if known is None or self._extras or type(self) is not QuantizeLayer:
+            return writer.table(QuantizeLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class QuantizeLayerView(_TableView[QuantizeLayer]):
@@ -5644,8 +6959,13 @@ class SoftmaxLayer(_Table["SoftmaxLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SoftmaxLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SoftmaxLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SoftmaxLayer, position)
         self = _new(SoftmaxLayer)
-        at, slot, self._extras = reader.table(SoftmaxLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SoftmaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5659,13 +6979,28 @@ class SoftmaxLayer(_Table["SoftmaxLayerView"]):
         self.descriptor = reader.child(json, "descriptor", SoftmaxDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = SoftmaxDescriptor._write(self.descriptor, writer)
-        return writer.table(SoftmaxLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            SoftmaxDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[SoftmaxLayer].get(present)
+        if known is None or self._extras or type(self) is not SoftmaxLayer:
+            return writer.table(SoftmaxLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SoftmaxLayerView(_TableView[SoftmaxLayer]):
@@ -5683,8 +7018,13 @@ class SoftmaxDescriptor(_Table["SoftmaxDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SoftmaxDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SoftmaxDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SoftmaxDescriptor, position)
         self = _new(SoftmaxDescriptor)
-        at, slot, self._extras = reader.table(SoftmaxDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.beta = reader.f32[at + slot[0]] if slot[0] else 0.0
         self.axis = reader.i32[at + slot[1]] if slot[1] else -1
         return self
@@ -5696,13 +7036,22 @@ class SoftmaxDescriptor(_Table["SoftmaxDescriptorView"]):
         self.axis = reader.value(json, "axis", _INT, -1)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.beta != 0 or _copysign(1, self.beta) < 0:
-            row[0] = self.beta
+            values.append(self.beta)
+            present |= 1 << 0
         if self.axis != -1:
-            row[1] = self.axis
-        return writer.table(SoftmaxDescriptor, self, row)
+            values.append(self.axis)
+            present |= 1 << 1
+        known = writer.plans[SoftmaxDescriptor].get(present)
+        if known is None or self._extras or type(self) is not SoftmaxDescriptor:
+            return writer.table(SoftmaxDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SoftmaxDescriptorView(_TableView[SoftmaxDescriptor]):
@@ -5729,8 +7078,14 @@ class DepthwiseConvolution2dLayer(_Table["DepthwiseConvolution2dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthwiseConvolution2dLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[DepthwiseConvolution2dLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(DepthwiseConvolution2dLayer, position)
+        reader.spend(shape.cost, position)
         self = _new(DepthwiseConvolution2dLayer)
-        at, slot, self._extras = reader.table(DepthwiseConvolution2dLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             DepthwiseConvolution2dDescriptor.decode(reader, at + slot[1])
@@ -5752,17 +7107,44 @@ class DepthwiseConvolution2dLayer(_Table["DepthwiseConvolution2dLayerView"]):
         self.biases = reader.child(json, "biases", ConstTensor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = DepthwiseConvolution2dDescriptor._write(self.descriptor, writer)
-        if self.weights is not None:
-            row[2] = ConstTensor._write(self.weights, writer)
-        if self.biases is not None:
-            row[3] = ConstTensor._write(self.biases, writer)
-        return writer.table(DepthwiseConvolution2dLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            DepthwiseConvolution2dDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        weights_at = (
+            ConstTensor._write(self.weights, writer) if self.weights is not None else 0
+        )
+        biases_at = (
+            ConstTensor._write(self.biases, writer) if self.biases is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if weights_at:
+            values.append((at := at + 4) - weights_at)
+            present |= 1 << 2
+        if biases_at:
+            values.append((at := at + 4) - biases_at)
+            present |= 1 << 3
+        known = writer.plans[DepthwiseConvolution2dLayer].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not DepthwiseConvolution2dLayer
+        ):
+            return writer.table(DepthwiseConvolution2dLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class DepthwiseConvolution2dLayerView(_TableView[DepthwiseConvolution2dLayer]):
@@ -5814,10 +7196,15 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthwiseConvolution2dDescriptor:
-        self = _new(DepthwiseConvolution2dDescriptor)
-        at, slot, self._extras = reader.table(
-            DepthwiseConvolution2dDescriptor, position
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[DepthwiseConvolution2dDescriptor].get(
+            4 * at - reader.i32[at]
         )
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(DepthwiseConvolution2dDescriptor, position)
+        self = _new(DepthwiseConvolution2dDescriptor)
+        slot, self._extras = shape.slots, shape.extras
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -5827,7 +7214,9 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
         self.dilationX = reader.u32[at + slot[6]] if slot[6] else 1
         self.dilationY = reader.u32[at + slot[7]] if slot[7] else 1
         self.biasEnabled = reader.u8[4 * at + slot[8]] != 0 if slot[8] else False
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[9]] if slot[9] else 1]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[9]]] if slot[9] else DataLayout.NCHW
+        )
         return self
 
     @staticmethod
@@ -5847,29 +7236,50 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.padLeft != 0:
-            row[0] = self.padLeft
+            values.append(self.padLeft)
+            present |= 1 << 0
         if self.padRight != 0:
-            row[1] = self.padRight
+            values.append(self.padRight)
+            present |= 1 << 1
         if self.padTop != 0:
-            row[2] = self.padTop
+            values.append(self.padTop)
+            present |= 1 << 2
         if self.padBottom != 0:
-            row[3] = self.padBottom
+            values.append(self.padBottom)
+            present |= 1 << 3
         if self.strideX != 0:
-            row[4] = self.strideX
+            values.append(self.strideX)
+            present |= 1 << 4
         if self.strideY != 0:
-            row[5] = self.strideY
+            values.append(self.strideY)
+            present |= 1 << 5
         if self.dilationX != 1:
-            row[6] = self.dilationX
+            values.append(self.dilationX)
+            present |= 1 << 6
         if self.dilationY != 1:
-            row[7] = self.dilationY
+            values.append(self.dilationY)
+            present |= 1 << 7
         if self.biasEnabled is not False:
-            row[8] = _BIT[self.biasEnabled]
+            values.append(_BIT[self.biasEnabled])
+            present |= 1 << 8
         if self.dataLayout != 1:
-            row[9] = self.dataLayout
-        return writer.table(DepthwiseConvolution2dDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 9
+        known = writer.plans[DepthwiseConvolution2dDescriptor].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not DepthwiseConvolution2dDescriptor
+        ):
+            return writer.table(DepthwiseConvolution2dDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class DepthwiseConvolution2dDescriptorView(
@@ -5896,8 +7306,13 @@ class OutputLayer(_Table["OutputLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OutputLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[OutputLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(OutputLayer, position)
         self = _new(OutputLayer)
-        at, slot, self._extras = reader.table(OutputLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = BindableLayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5907,11 +7322,22 @@ class OutputLayer(_Table["OutputLayerView"]):
         self.base = reader.child(json, "base", BindableLayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = BindableLayerBase._write(self.base, writer)
-        return writer.table(OutputLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = (
+            BindableLayerBase._write(self.base, writer) if self.base is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[OutputLayer].get(present)
+        if known is None or self._extras or type(self) is not OutputLayer:
+            return writer.table(OutputLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class OutputLayerView(_TableView[OutputLayer]):
@@ -5933,8 +7359,13 @@ class ReshapeLayer(_Table["ReshapeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReshapeLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ReshapeLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ReshapeLayer, position)
         self = _new(ReshapeLayer)
-        at, slot, self._extras = reader.table(ReshapeLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ReshapeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5948,13 +7379,28 @@ class ReshapeLayer(_Table["ReshapeLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ReshapeDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ReshapeDescriptor._write(self.descriptor, writer)
-        return writer.table(ReshapeLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ReshapeDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ReshapeLayer].get(present)
+        if known is None or self._extras or type(self) is not ReshapeLayer:
+            return writer.table(ReshapeLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ReshapeLayerView(_TableView[ReshapeLayer]):
@@ -5971,8 +7417,13 @@ class ReshapeDescriptor(_Table["ReshapeDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReshapeDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ReshapeDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ReshapeDescriptor, position)
         self = _new(ReshapeDescriptor)
-        at, slot, self._extras = reader.table(ReshapeDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.targetShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -5984,11 +7435,24 @@ class ReshapeDescriptor(_Table["ReshapeDescriptorView"]):
         self.targetShape = reader.value(json, "targetShape", _UINTS, _UINTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.targetShape is not _UINTS.absent:
-            row[0] = writer.numbers(self.targetShape, _UINTS)
-        return writer.table(ReshapeDescriptor, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        targetShape_at = (
+            writer.numbers(self.targetShape, _UINTS)
+            if self.targetShape is not _UINTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if targetShape_at:
+            values.append((at := at + 4) - targetShape_at)
+            present |= 1 << 0
+        known = writer.plans[ReshapeDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ReshapeDescriptor:
+            return writer.table(ReshapeDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ReshapeDescriptorView(_TableView[ReshapeDescriptor]):
@@ -6010,8 +7474,13 @@ class PermuteLayer(_Table["PermuteLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PermuteLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[PermuteLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(PermuteLayer, position)
         self = _new(PermuteLayer)
-        at, slot, self._extras = reader.table(PermuteLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             PermuteDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6025,13 +7494,28 @@ class PermuteLayer(_Table["PermuteLayerView"]):
         self.descriptor = reader.child(json, "descriptor", PermuteDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = PermuteDescriptor._write(self.descriptor, writer)
-        return writer.table(PermuteLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            PermuteDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[PermuteLayer].get(present)
+        if known is None or self._extras or type(self) is not PermuteLayer:
+            return writer.table(PermuteLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class PermuteLayerView(_TableView[PermuteLayer]):
@@ -6048,8 +7532,13 @@ class PermuteDescriptor(_Table["PermuteDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PermuteDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[PermuteDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(PermuteDescriptor, position)
         self = _new(PermuteDescriptor)
-        at, slot, self._extras = reader.table(PermuteDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.dimMappings = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -6061,11 +7550,24 @@ class PermuteDescriptor(_Table["PermuteDescriptorView"]):
         self.dimMappings = reader.value(json, "dimMappings", _UINTS, _UINTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.dimMappings is not _UINTS.absent:
-            row[0] = writer.numbers(self.dimMappings, _UINTS)
-        return writer.table(PermuteDescriptor, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        dimMappings_at = (
+            writer.numbers(self.dimMappings, _UINTS)
+            if self.dimMappings is not _UINTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if dimMappings_at:
+            values.append((at := at + 4) - dimMappings_at)
+            present |= 1 << 0
+        known = writer.plans[PermuteDescriptor].get(present)
+        if known is None or self._extras or type(self) is not PermuteDescriptor:
+            return writer.table(PermuteDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class PermuteDescriptorView(_TableView[PermuteDescriptor]):
@@ -6081,8 +7583,13 @@ class ShapeLayer(_Table["ShapeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ShapeLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ShapeLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ShapeLayer, position)
         self = _new(ShapeLayer)
-        at, slot, self._extras = reader.table(ShapeLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6092,11 +7599,20 @@ class ShapeLayer(_Table["ShapeLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(ShapeLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[ShapeLayer].get(present)
+        if known is None or self._extras or type(self) is not ShapeLayer:
+            return writer.table(ShapeLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ShapeLayerView(_TableView[ShapeLayer]):
@@ -6118,8 +7634,13 @@ class SpaceToBatchNdLayer(_Table["SpaceToBatchNdLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToBatchNdLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SpaceToBatchNdLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SpaceToBatchNdLayer, position)
         self = _new(SpaceToBatchNdLayer)
-        at, slot, self._extras = reader.table(SpaceToBatchNdLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SpaceToBatchNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6133,13 +7654,28 @@ class SpaceToBatchNdLayer(_Table["SpaceToBatchNdLayerView"]):
         self.descriptor = reader.child(json, "descriptor", SpaceToBatchNdDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = SpaceToBatchNdDescriptor._write(self.descriptor, writer)
-        return writer.table(SpaceToBatchNdLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            SpaceToBatchNdDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[SpaceToBatchNdLayer].get(present)
+        if known is None or self._extras or type(self) is not SpaceToBatchNdLayer:
+            return writer.table(SpaceToBatchNdLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SpaceToBatchNdLayerView(_TableView[SpaceToBatchNdLayer]):
@@ -6164,15 +7700,22 @@ class SpaceToBatchNdDescriptor(_Table["SpaceToBatchNdDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToBatchNdDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SpaceToBatchNdDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SpaceToBatchNdDescriptor, position)
         self = _new(SpaceToBatchNdDescriptor)
-        at, slot, self._extras = reader.table(SpaceToBatchNdDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.blockShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
         self.padList = (
             reader.numbers(at + slot[1], _UINTS) if slot[1] else _UINTS.absent
         )
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[2]] if slot[2] else 0]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[2]]] if slot[2] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -6183,15 +7726,35 @@ class SpaceToBatchNdDescriptor(_Table["SpaceToBatchNdDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.blockShape is not _UINTS.absent:
-            row[0] = writer.numbers(self.blockShape, _UINTS)
-        if self.padList is not _UINTS.absent:
-            row[1] = writer.numbers(self.padList, _UINTS)
+    def _write(self, writer: _Writer) -> _Index:
+        blockShape_at = (
+            writer.numbers(self.blockShape, _UINTS)
+            if self.blockShape is not _UINTS.absent
+            else 0
+        )
+        padList_at = (
+            writer.numbers(self.padList, _UINTS)
+            if self.padList is not _UINTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if blockShape_at:
+            values.append((at := at + 4) - blockShape_at)
+            present |= 1 << 0
+        if padList_at:
+            values.append((at := at + 4) - padList_at)
+            present |= 1 << 1
         if self.dataLayout != 0:
-            row[2] = self.dataLayout
-        return writer.table(SpaceToBatchNdDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 2
+        known = writer.plans[SpaceToBatchNdDescriptor].get(present)
+        if known is None or self._extras or type(self) is not SpaceToBatchNdDescriptor:
+            return writer.table(SpaceToBatchNdDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SpaceToBatchNdDescriptorView(_TableView[SpaceToBatchNdDescriptor]):
@@ -6215,8 +7778,13 @@ class SpaceToDepthLayer(_Table["SpaceToDepthLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToDepthLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SpaceToDepthLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SpaceToDepthLayer, position)
         self = _new(SpaceToDepthLayer)
-        at, slot, self._extras = reader.table(SpaceToDepthLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SpaceToDepthDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6230,13 +7798,28 @@ class SpaceToDepthLayer(_Table["SpaceToDepthLayerView"]):
         self.descriptor = reader.child(json, "descriptor", SpaceToDepthDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = SpaceToDepthDescriptor._write(self.descriptor, writer)
-        return writer.table(SpaceToDepthLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            SpaceToDepthDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[SpaceToDepthLayer].get(present)
+        if known is None or self._extras or type(self) is not SpaceToDepthLayer:
+            return writer.table(SpaceToDepthLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SpaceToDepthLayerView(_TableView[SpaceToDepthLayer]):
@@ -6256,10 +7839,17 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToDepthDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SpaceToDepthDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SpaceToDepthDescriptor, position)
         self = _new(SpaceToDepthDescriptor)
-        at, slot, self._extras = reader.table(SpaceToDepthDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.blockSize = reader.u32[at + slot[0]] if slot[0] else 0
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[1]] if slot[1] else 0]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -6269,13 +7859,22 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.blockSize != 0:
-            row[0] = self.blockSize
+            values.append(self.blockSize)
+            present |= 1 << 0
         if self.dataLayout != 0:
-            row[1] = self.dataLayout
-        return writer.table(SpaceToDepthDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 1
+        known = writer.plans[SpaceToDepthDescriptor].get(present)
+        if known is None or self._extras or type(self) is not SpaceToDepthDescriptor:
+            return writer.table(SpaceToDepthDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SpaceToDepthDescriptorView(_TableView[SpaceToDepthDescriptor]):
@@ -6292,8 +7891,13 @@ class SubtractionLayer(_Table["SubtractionLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SubtractionLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SubtractionLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SubtractionLayer, position)
         self = _new(SubtractionLayer)
-        at, slot, self._extras = reader.table(SubtractionLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6303,11 +7907,20 @@ class SubtractionLayer(_Table["SubtractionLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(SubtractionLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[SubtractionLayer].get(present)
+        if known is None or self._extras or type(self) is not SubtractionLayer:
+            return writer.table(SubtractionLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SubtractionLayerView(_TableView[SubtractionLayer]):
@@ -6329,8 +7942,13 @@ class BatchToSpaceNdLayer(_Table["BatchToSpaceNdLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchToSpaceNdLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BatchToSpaceNdLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BatchToSpaceNdLayer, position)
         self = _new(BatchToSpaceNdLayer)
-        at, slot, self._extras = reader.table(BatchToSpaceNdLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             BatchToSpaceNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6344,13 +7962,28 @@ class BatchToSpaceNdLayer(_Table["BatchToSpaceNdLayerView"]):
         self.descriptor = reader.child(json, "descriptor", BatchToSpaceNdDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = BatchToSpaceNdDescriptor._write(self.descriptor, writer)
-        return writer.table(BatchToSpaceNdLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            BatchToSpaceNdDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[BatchToSpaceNdLayer].get(present)
+        if known is None or self._extras or type(self) is not BatchToSpaceNdLayer:
+            return writer.table(BatchToSpaceNdLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BatchToSpaceNdLayerView(_TableView[BatchToSpaceNdLayer]):
@@ -6375,13 +8008,20 @@ class BatchToSpaceNdDescriptor(_Table["BatchToSpaceNdDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchToSpaceNdDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BatchToSpaceNdDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BatchToSpaceNdDescriptor, position)
         self = _new(BatchToSpaceNdDescriptor)
-        at, slot, self._extras = reader.table(BatchToSpaceNdDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.blockShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
         self.crops = reader.numbers(at + slot[1], _UINTS) if slot[1] else _UINTS.absent
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[2]] if slot[2] else 0]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[2]]] if slot[2] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -6392,15 +8032,33 @@ class BatchToSpaceNdDescriptor(_Table["BatchToSpaceNdDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.blockShape is not _UINTS.absent:
-            row[0] = writer.numbers(self.blockShape, _UINTS)
-        if self.crops is not _UINTS.absent:
-            row[1] = writer.numbers(self.crops, _UINTS)
+    def _write(self, writer: _Writer) -> _Index:
+        blockShape_at = (
+            writer.numbers(self.blockShape, _UINTS)
+            if self.blockShape is not _UINTS.absent
+            else 0
+        )
+        crops_at = (
+            writer.numbers(self.crops, _UINTS) if self.crops is not _UINTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if blockShape_at:
+            values.append((at := at + 4) - blockShape_at)
+            present |= 1 << 0
+        if crops_at:
+            values.append((at := at + 4) - crops_at)
+            present |= 1 << 1
         if self.dataLayout != 0:
-            row[2] = self.dataLayout
-        return writer.table(BatchToSpaceNdDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 2
+        known = writer.plans[BatchToSpaceNdDescriptor].get(present)
+        if known is None or self._extras or type(self) is not BatchToSpaceNdDescriptor:
+            return writer.table(BatchToSpaceNdDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BatchToSpaceNdDescriptorView(_TableView[BatchToSpaceNdDescriptor]):
@@ -6424,8 +8082,13 @@ class NormalizationLayer(_Table["NormalizationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> NormalizationLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[NormalizationLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(NormalizationLayer, position)
         self = _new(NormalizationLayer)
-        at, slot, self._extras = reader.table(NormalizationLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             NormalizationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6439,13 +8102,28 @@ class NormalizationLayer(_Table["NormalizationLayerView"]):
         self.descriptor = reader.child(json, "descriptor", NormalizationDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = NormalizationDescriptor._write(self.descriptor, writer)
-        return writer.table(NormalizationLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            NormalizationDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[NormalizationLayer].get(present)
+        if known is None or self._extras or type(self) is not NormalizationLayer:
+            return writer.table(NormalizationLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class NormalizationLayerView(_TableView[NormalizationLayer]):
@@ -6486,17 +8164,30 @@ class NormalizationDescriptor(_Table["NormalizationDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> NormalizationDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[NormalizationDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(NormalizationDescriptor, position)
         self = _new(NormalizationDescriptor)
-        at, slot, self._extras = reader.table(NormalizationDescriptor, position)
-        code = reader.i8[4 * at + slot[0]] if slot[0] else 0
-        self.normChannelType = _NormalizationAlgorithmChannel[code]
-        code = reader.i8[4 * at + slot[1]] if slot[1] else 0
-        self.normMethodType = _NormalizationAlgorithmMethod[code]
+        slot, self._extras = shape.slots, shape.extras
+        self.normChannelType = (
+            _NormalizationAlgorithmChannel[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else NormalizationAlgorithmChannel.Across
+        )
+        self.normMethodType = (
+            _NormalizationAlgorithmMethod[reader.i8[4 * at + slot[1]]]
+            if slot[1]
+            else NormalizationAlgorithmMethod.LocalBrightness
+        )
         self.normSize = reader.u32[at + slot[2]] if slot[2] else 0
         self.alpha = reader.f32[at + slot[3]] if slot[3] else 0.0
         self.beta = reader.f32[at + slot[4]] if slot[4] else 0.0
         self.k = reader.f32[at + slot[5]] if slot[5] else 0.0
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[6]] if slot[6] else 1]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[6]]] if slot[6] else DataLayout.NCHW
+        )
         return self
 
     @staticmethod
@@ -6521,23 +8212,37 @@ class NormalizationDescriptor(_Table["NormalizationDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.normSize != 0:
-            row[2] = self.normSize
+            values.append(self.normSize)
+            present |= 1 << 2
         if self.alpha != 0 or _copysign(1, self.alpha) < 0:
-            row[3] = self.alpha
+            values.append(self.alpha)
+            present |= 1 << 3
         if self.beta != 0 or _copysign(1, self.beta) < 0:
-            row[4] = self.beta
+            values.append(self.beta)
+            present |= 1 << 4
         if self.k != 0 or _copysign(1, self.k) < 0:
-            row[5] = self.k
+            values.append(self.k)
+            present |= 1 << 5
         if self.normChannelType != 0:
-            row[0] = self.normChannelType
+            values.append(self.normChannelType)
+            present |= 1 << 0
         if self.normMethodType != 0:
-            row[1] = self.normMethodType
+            values.append(self.normMethodType)
+            present |= 1 << 1
         if self.dataLayout != 1:
-            row[6] = self.dataLayout
-        return writer.table(NormalizationDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 6
+        known = writer.plans[NormalizationDescriptor].get(present)
+        if known is None or self._extras or type(self) is not NormalizationDescriptor:
+            return writer.table(NormalizationDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class NormalizationDescriptorView(_TableView[NormalizationDescriptor]):
@@ -6562,8 +8267,13 @@ class MeanLayer(_Table["MeanLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MeanLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[MeanLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(MeanLayer, position)
         self = _new(MeanLayer)
-        at, slot, self._extras = reader.table(MeanLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             MeanDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6577,13 +8287,28 @@ class MeanLayer(_Table["MeanLayerView"]):
         self.descriptor = reader.child(json, "descriptor", MeanDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = MeanDescriptor._write(self.descriptor, writer)
-        return writer.table(MeanLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            MeanDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[MeanLayer].get(present)
+        if known is None or self._extras or type(self) is not MeanLayer:
+            return writer.table(MeanLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class MeanLayerView(_TableView[MeanLayer]):
@@ -6603,8 +8328,13 @@ class MeanDescriptor(_Table["MeanDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MeanDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[MeanDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(MeanDescriptor, position)
         self = _new(MeanDescriptor)
-        at, slot, self._extras = reader.table(MeanDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.axis = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         self.keepDims = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         return self
@@ -6616,13 +8346,25 @@ class MeanDescriptor(_Table["MeanDescriptorView"]):
         self.keepDims = reader.value(json, "keepDims", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.axis is not _UINTS.absent:
-            row[0] = writer.numbers(self.axis, _UINTS)
+    def _write(self, writer: _Writer) -> _Index:
+        axis_at = (
+            writer.numbers(self.axis, _UINTS) if self.axis is not _UINTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if axis_at:
+            values.append((at := at + 4) - axis_at)
+            present |= 1 << 0
         if self.keepDims is not False:
-            row[1] = _BIT[self.keepDims]
-        return writer.table(MeanDescriptor, self, row)
+            values.append(_BIT[self.keepDims])
+            present |= 1 << 1
+        known = writer.plans[MeanDescriptor].get(present)
+        if known is None or self._extras or type(self) is not MeanDescriptor:
+            return writer.table(MeanDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class MeanDescriptorView(_TableView[MeanDescriptor]):
@@ -6642,8 +8384,13 @@ class PadLayer(_Table["PadLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[PadLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(PadLayer, position)
         self = _new(PadLayer)
-        at, slot, self._extras = reader.table(PadLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             PadDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6657,13 +8404,28 @@ class PadLayer(_Table["PadLayerView"]):
         self.descriptor = reader.child(json, "descriptor", PadDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = PadDescriptor._write(self.descriptor, writer)
-        return writer.table(PadLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            PadDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[PadLayer].get(present)
+        if known is None or self._extras or type(self) is not PadLayer:
+            return writer.table(PadLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class PadLayerView(_TableView[PadLayer]):
@@ -6688,13 +8450,22 @@ class PadDescriptor(_Table["PadDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[PadDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(PadDescriptor, position)
         self = _new(PadDescriptor)
-        at, slot, self._extras = reader.table(PadDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.padList = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
         self.padValue = reader.f32[at + slot[1]] if slot[1] else 0.0
-        self.paddingMode = _PaddingMode[reader.i8[4 * at + slot[2]] if slot[2] else 0]
+        self.paddingMode = (
+            _PaddingMode[reader.i8[4 * at + slot[2]]]
+            if slot[2]
+            else PaddingMode.Constant
+        )
         return self
 
     @staticmethod
@@ -6707,15 +8478,30 @@ class PadDescriptor(_Table["PadDescriptorView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.padList is not _UINTS.absent:
-            row[0] = writer.numbers(self.padList, _UINTS)
+    def _write(self, writer: _Writer) -> _Index:
+        padList_at = (
+            writer.numbers(self.padList, _UINTS)
+            if self.padList is not _UINTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if padList_at:
+            values.append((at := at + 4) - padList_at)
+            present |= 1 << 0
         if self.padValue != 0 or _copysign(1, self.padValue) < 0:
-            row[1] = self.padValue
+            values.append(self.padValue)
+            present |= 1 << 1
         if self.paddingMode != 0:
-            row[2] = self.paddingMode
-        return writer.table(PadDescriptor, self, row)
+            values.append(self.paddingMode)
+            present |= 1 << 2
+        known = writer.plans[PadDescriptor].get(present)
+        if known is None or self._extras or type(self) is not PadDescriptor:
+            return writer.table(PadDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class PadDescriptorView(_TableView[PadDescriptor]):
@@ -6733,8 +8519,13 @@ class RsqrtLayer(_Table["RsqrtLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> RsqrtLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[RsqrtLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(RsqrtLayer, position)
         self = _new(RsqrtLayer)
-        at, slot, self._extras = reader.table(RsqrtLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6744,11 +8535,20 @@ class RsqrtLayer(_Table["RsqrtLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(RsqrtLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[RsqrtLayer].get(present)
+        if known is None or self._extras or type(self) is not RsqrtLayer:
+            return writer.table(RsqrtLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class RsqrtLayerView(_TableView[RsqrtLayer]):
@@ -6778,8 +8578,14 @@ class BatchNormalizationLayer(_Table["BatchNormalizationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormalizationLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BatchNormalizationLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BatchNormalizationLayer, position)
+        reader.spend(shape.cost, position)
         self = _new(BatchNormalizationLayer)
-        at, slot, self._extras = reader.table(BatchNormalizationLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             BatchNormalizationDescriptor.decode(reader, at + slot[1])
@@ -6803,21 +8609,50 @@ class BatchNormalizationLayer(_Table["BatchNormalizationLayerView"]):
         self.gamma = reader.child(json, "gamma", ConstTensor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = BatchNormalizationDescriptor._write(self.descriptor, writer)
-        if self.mean is not None:
-            row[2] = ConstTensor._write(self.mean, writer)
-        if self.variance is not None:
-            row[3] = ConstTensor._write(self.variance, writer)
-        if self.beta is not None:
-            row[4] = ConstTensor._write(self.beta, writer)
-        if self.gamma is not None:
-            row[5] = ConstTensor._write(self.gamma, writer)
-        return writer.table(BatchNormalizationLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            BatchNormalizationDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        mean_at = ConstTensor._write(self.mean, writer) if self.mean is not None else 0
+        variance_at = (
+            ConstTensor._write(self.variance, writer)
+            if self.variance is not None
+            else 0
+        )
+        beta_at = ConstTensor._write(self.beta, writer) if self.beta is not None else 0
+        gamma_at = (
+            ConstTensor._write(self.gamma, writer) if self.gamma is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if mean_at:
+            values.append((at := at + 4) - mean_at)
+            present |= 1 << 2
+        if variance_at:
+            values.append((at := at + 4) - variance_at)
+            present |= 1 << 3
+        if beta_at:
+            values.append((at := at + 4) - beta_at)
+            present |= 1 << 4
+        if gamma_at:
+            values.append((at := at + 4) - gamma_at)
+            present |= 1 << 5
+        known = writer.plans[BatchNormalizationLayer].get(present)
+        if known is None or self._extras or type(self) is not BatchNormalizationLayer:
+            return writer.table(BatchNormalizationLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BatchNormalizationLayerView(_TableView[BatchNormalizationLayer]):
@@ -6841,10 +8676,17 @@ class BatchNormalizationDescriptor(_Table["BatchNormalizationDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormalizationDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BatchNormalizationDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BatchNormalizationDescriptor, position)
         self = _new(BatchNormalizationDescriptor)
-        at, slot, self._extras = reader.table(BatchNormalizationDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.eps = reader.f32[at + slot[0]] if slot[0] else 0.0
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[1]] if slot[1] else 0]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -6854,13 +8696,26 @@ class BatchNormalizationDescriptor(_Table["BatchNormalizationDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.eps != 0 or _copysign(1, self.eps) < 0:
-            row[0] = self.eps
+            values.append(self.eps)
+            present |= 1 << 0
         if self.dataLayout != 0:
-            row[1] = self.dataLayout
-        return writer.table(BatchNormalizationDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 1
+        known = writer.plans[BatchNormalizationDescriptor].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not BatchNormalizationDescriptor
+        ):
+            return writer.table(BatchNormalizationDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BatchNormalizationDescriptorView(_TableView[BatchNormalizationDescriptor]):
@@ -6883,8 +8738,13 @@ class ResizeBilinearLayer(_Table["ResizeBilinearLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeBilinearLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ResizeBilinearLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ResizeBilinearLayer, position)
         self = _new(ResizeBilinearLayer)
-        at, slot, self._extras = reader.table(ResizeBilinearLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ResizeBilinearDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6898,13 +8758,28 @@ class ResizeBilinearLayer(_Table["ResizeBilinearLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ResizeBilinearDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ResizeBilinearDescriptor._write(self.descriptor, writer)
-        return writer.table(ResizeBilinearLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ResizeBilinearDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ResizeBilinearLayer].get(present)
+        if known is None or self._extras or type(self) is not ResizeBilinearLayer:
+            return writer.table(ResizeBilinearLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ResizeBilinearLayerView(_TableView[ResizeBilinearLayer]):
@@ -6939,11 +8814,18 @@ class ResizeBilinearDescriptor(_Table["ResizeBilinearDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeBilinearDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ResizeBilinearDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ResizeBilinearDescriptor, position)
         self = _new(ResizeBilinearDescriptor)
-        at, slot, self._extras = reader.table(ResizeBilinearDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.targetWidth = reader.u32[at + slot[0]] if slot[0] else 0
         self.targetHeight = reader.u32[at + slot[1]] if slot[1] else 0
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[2]] if slot[2] else 0]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[2]]] if slot[2] else DataLayout.NHWC
+        )
         self.alignCorners = reader.u8[4 * at + slot[3]] != 0 if slot[3] else False
         self.halfPixelCenters = reader.u8[4 * at + slot[4]] != 0 if slot[4] else False
         return self
@@ -6958,19 +8840,31 @@ class ResizeBilinearDescriptor(_Table["ResizeBilinearDescriptorView"]):
         self.halfPixelCenters = reader.value(json, "halfPixelCenters", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.targetWidth != 0:
-            row[0] = self.targetWidth
+            values.append(self.targetWidth)
+            present |= 1 << 0
         if self.targetHeight != 0:
-            row[1] = self.targetHeight
+            values.append(self.targetHeight)
+            present |= 1 << 1
         if self.dataLayout != 0:
-            row[2] = self.dataLayout
+            values.append(self.dataLayout)
+            present |= 1 << 2
         if self.alignCorners is not False:
-            row[3] = _BIT[self.alignCorners]
+            values.append(_BIT[self.alignCorners])
+            present |= 1 << 3
         if self.halfPixelCenters is not False:
-            row[4] = _BIT[self.halfPixelCenters]
-        return writer.table(ResizeBilinearDescriptor, self, row)
+            values.append(_BIT[self.halfPixelCenters])
+            present |= 1 << 4
+        known = writer.plans[ResizeBilinearDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ResizeBilinearDescriptor:
+            return writer.table(ResizeBilinearDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ResizeBilinearDescriptorView(_TableView[ResizeBilinearDescriptor]):
@@ -6996,8 +8890,13 @@ class SliceLayer(_Table["SliceLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SliceLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SliceLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SliceLayer, position)
         self = _new(SliceLayer)
-        at, slot, self._extras = reader.table(SliceLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SliceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7011,13 +8910,28 @@ class SliceLayer(_Table["SliceLayerView"]):
         self.descriptor = reader.child(json, "descriptor", SliceDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = SliceDescriptor._write(self.descriptor, writer)
-        return writer.table(SliceLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            SliceDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[SliceLayer].get(present)
+        if known is None or self._extras or type(self) is not SliceLayer:
+            return writer.table(SliceLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SliceLayerView(_TableView[SliceLayer]):
@@ -7040,8 +8954,13 @@ class SliceDescriptor(_Table["SliceDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SliceDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SliceDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SliceDescriptor, position)
         self = _new(SliceDescriptor)
-        at, slot, self._extras = reader.table(SliceDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.begin = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         self.size = reader.numbers(at + slot[1], _UINTS) if slot[1] else _UINTS.absent
         return self
@@ -7053,13 +8972,28 @@ class SliceDescriptor(_Table["SliceDescriptorView"]):
         self.size = reader.value(json, "size", _UINTS, _UINTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.begin is not _UINTS.absent:
-            row[0] = writer.numbers(self.begin, _UINTS)
-        if self.size is not _UINTS.absent:
-            row[1] = writer.numbers(self.size, _UINTS)
-        return writer.table(SliceDescriptor, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        begin_at = (
+            writer.numbers(self.begin, _UINTS) if self.begin is not _UINTS.absent else 0
+        )
+        size_at = (
+            writer.numbers(self.size, _UINTS) if self.size is not _UINTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if begin_at:
+            values.append((at := at + 4) - begin_at)
+            present |= 1 << 0
+        if size_at:
+            values.append((at := at + 4) - size_at)
+            present |= 1 << 1
+        known = writer.plans[SliceDescriptor].get(present)
+        if known is None or self._extras or type(self) is not SliceDescriptor:
+            return writer.table(SliceDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SliceDescriptorView(_TableView[SliceDescriptor]):
@@ -7082,8 +9016,13 @@ class StridedSliceLayer(_Table["StridedSliceLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StridedSliceLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[StridedSliceLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(StridedSliceLayer, position)
         self = _new(StridedSliceLayer)
-        at, slot, self._extras = reader.table(StridedSliceLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StridedSliceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7097,13 +9036,28 @@ class StridedSliceLayer(_Table["StridedSliceLayerView"]):
         self.descriptor = reader.child(json, "descriptor", StridedSliceDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = StridedSliceDescriptor._write(self.descriptor, writer)
-        return writer.table(StridedSliceLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            StridedSliceDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[StridedSliceLayer].get(present)
+        if known is None or self._extras or type(self) is not StridedSliceLayer:
+            return writer.table(StridedSliceLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class StridedSliceLayerView(_TableView[StridedSliceLayer]):
@@ -7150,8 +9104,13 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StridedSliceDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[StridedSliceDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(StridedSliceDescriptor, position)
         self = _new(StridedSliceDescriptor)
-        at, slot, self._extras = reader.table(StridedSliceDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.begin = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         self.end = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         self.stride = reader.numbers(at + slot[2], _INTS) if slot[2] else _INTS.absent
@@ -7160,7 +9119,9 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
         self.shrinkAxisMask = reader.i32[at + slot[5]] if slot[5] else 0
         self.ellipsisMask = reader.i32[at + slot[6]] if slot[6] else 0
         self.newAxisMask = reader.i32[at + slot[7]] if slot[7] else 0
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[8]] if slot[8] else 0]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[8]]] if slot[8] else DataLayout.NHWC
+        )
         return self
 
     @staticmethod
@@ -7177,27 +9138,50 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.begin is not _INTS.absent:
-            row[0] = writer.numbers(self.begin, _INTS)
-        if self.end is not _INTS.absent:
-            row[1] = writer.numbers(self.end, _INTS)
-        if self.stride is not _INTS.absent:
-            row[2] = writer.numbers(self.stride, _INTS)
+    def _write(self, writer: _Writer) -> _Index:
+        begin_at = (
+            writer.numbers(self.begin, _INTS) if self.begin is not _INTS.absent else 0
+        )
+        end_at = writer.numbers(self.end, _INTS) if self.end is not _INTS.absent else 0
+        stride_at = (
+            writer.numbers(self.stride, _INTS) if self.stride is not _INTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if begin_at:
+            values.append((at := at + 4) - begin_at)
+            present |= 1 << 0
+        if end_at:
+            values.append((at := at + 4) - end_at)
+            present |= 1 << 1
+        if stride_at:
+            values.append((at := at + 4) - stride_at)
+            present |= 1 << 2
         if self.beginMask != 0:
-            row[3] = self.beginMask
+            values.append(self.beginMask)
+            present |= 1 << 3
         if self.endMask != 0:
-            row[4] = self.endMask
+            values.append(self.endMask)
+            present |= 1 << 4
         if self.shrinkAxisMask != 0:
-            row[5] = self.shrinkAxisMask
+            values.append(self.shrinkAxisMask)
+            present |= 1 << 5
         if self.ellipsisMask != 0:
-            row[6] = self.ellipsisMask
+            values.append(self.ellipsisMask)
+            present |= 1 << 6
         if self.newAxisMask != 0:
-            row[7] = self.newAxisMask
+            values.append(self.newAxisMask)
+            present |= 1 << 7
         if self.dataLayout != 0:
-            row[8] = self.dataLayout
-        return writer.table(StridedSliceDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 8
+        known = writer.plans[StridedSliceDescriptor].get(present)
+        if known is None or self._extras or type(self) is not StridedSliceDescriptor:
+            return writer.table(StridedSliceDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class StridedSliceDescriptorView(_TableView[StridedSliceDescriptor]):
@@ -7227,8 +9211,13 @@ class ConcatLayer(_Table["ConcatLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConcatLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ConcatLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ConcatLayer, position)
         self = _new(ConcatLayer)
-        at, slot, self._extras = reader.table(ConcatLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             OriginsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7242,13 +9231,28 @@ class ConcatLayer(_Table["ConcatLayerView"]):
         self.descriptor = reader.child(json, "descriptor", OriginsDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = OriginsDescriptor._write(self.descriptor, writer)
-        return writer.table(ConcatLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            OriginsDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ConcatLayer].get(present)
+        if known is None or self._extras or type(self) is not ConcatLayer:
+            return writer.table(ConcatLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ConcatLayerView(_TableView[ConcatLayer]):
@@ -7271,8 +9275,13 @@ class MergerLayer(_Table["MergerLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MergerLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[MergerLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(MergerLayer, position)
         self = _new(MergerLayer)
-        at, slot, self._extras = reader.table(MergerLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             OriginsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7286,13 +9295,28 @@ class MergerLayer(_Table["MergerLayerView"]):
         self.descriptor = reader.child(json, "descriptor", OriginsDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = OriginsDescriptor._write(self.descriptor, writer)
-        return writer.table(MergerLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            OriginsDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[MergerLayer].get(present)
+        if known is None or self._extras or type(self) is not MergerLayer:
+            return writer.table(MergerLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class MergerLayerView(_TableView[MergerLayer]):
@@ -7309,8 +9333,13 @@ class UintVector(_Table["UintVectorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> UintVector:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[UintVector].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(UintVector, position)
         self = _new(UintVector)
-        at, slot, self._extras = reader.table(UintVector, position)
+        slot, self._extras = shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         return self
 
@@ -7320,11 +9349,22 @@ class UintVector(_Table["UintVectorView"]):
         self.data = reader.value(json, "data", _UINTS, _UINTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.data is not _UINTS.absent:
-            row[0] = writer.numbers(self.data, _UINTS)
-        return writer.table(UintVector, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        data_at = (
+            writer.numbers(self.data, _UINTS) if self.data is not _UINTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if data_at:
+            values.append((at := at + 4) - data_at)
+            present |= 1 << 0
+        known = writer.plans[UintVector].get(present)
+        if known is None or self._extras or type(self) is not UintVector:
+            return writer.table(UintVector, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class UintVectorView(_TableView[UintVector]):
@@ -7352,8 +9392,13 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OriginsDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[OriginsDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(OriginsDescriptor, position)
         self = _new(OriginsDescriptor)
-        at, slot, self._extras = reader.table(OriginsDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.concatAxis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numViews = reader.u32[at + slot[1]] if slot[1] else 0
         self.numDimensions = reader.u32[at + slot[2]] if slot[2] else 0
@@ -7371,17 +9416,29 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
         self.viewOrigins = reader.children(json, "viewOrigins", UintVector)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        viewOrigins_at = writer.vector(self.viewOrigins, UintVector._write)
+        values, at, present = writer.values, writer.size, 0
+        if viewOrigins_at:
+            values.append((at := at + 4) - viewOrigins_at)
+            present |= 1 << 3
         if self.concatAxis != 0:
-            row[0] = self.concatAxis
+            values.append(self.concatAxis)
+            present |= 1 << 0
         if self.numViews != 0:
-            row[1] = self.numViews
+            values.append(self.numViews)
+            present |= 1 << 1
         if self.numDimensions != 0:
-            row[2] = self.numDimensions
-        if _is_given(self.viewOrigins):
-            row[3] = writer.tables(self.viewOrigins, UintVector._write)
-        return writer.table(OriginsDescriptor, self, row)
+            values.append(self.numDimensions)
+            present |= 1 << 2
+        known = writer.plans[OriginsDescriptor].get(present)
+        if known is None or self._extras or type(self) is not OriginsDescriptor:
+            return writer.table(OriginsDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class OriginsDescriptorView(_TableView[OriginsDescriptor]):
@@ -7412,8 +9469,13 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ViewsDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ViewsDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ViewsDescriptor, position)
         self = _new(ViewsDescriptor)
-        at, slot, self._extras = reader.table(ViewsDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.origins = (
             OriginsDescriptor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -7433,17 +9495,34 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
         self.axis = reader.value(json, "axis", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.origins is not None:
-            row[0] = OriginsDescriptor._write(self.origins, writer)
-        if _is_given(self.viewSizes):
-            row[1] = writer.tables(self.viewSizes, UintVector._write)
+    def _write(self, writer: _Writer) -> _Index:
+        origins_at = (
+            OriginsDescriptor._write(self.origins, writer)
+            if self.origins is not None
+            else 0
+        )
+        viewSizes_at = writer.vector(self.viewSizes, UintVector._write)
+        values, at, present = writer.values, writer.size, 0
+        if origins_at:
+            values.append((at := at + 4) - origins_at)
+            present |= 1 << 0
+        if viewSizes_at:
+            values.append((at := at + 4) - viewSizes_at)
+            present |= 1 << 1
         if self.axis != 0:
-            row[3] = self.axis
+            values.append(self.axis)
+            present |= 1 << 3
         if self.hasAxis is not False:
-            row[2] = _BIT[self.hasAxis]
-        return writer.table(ViewsDescriptor, self, row)
+            values.append(_BIT[self.hasAxis])
+            present |= 1 << 2
+        known = writer.plans[ViewsDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ViewsDescriptor:
+            return writer.table(ViewsDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ViewsDescriptorView(_TableView[ViewsDescriptor]):
@@ -7468,8 +9547,13 @@ class SplitterLayer(_Table["SplitterLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SplitterLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SplitterLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SplitterLayer, position)
         self = _new(SplitterLayer)
-        at, slot, self._extras = reader.table(SplitterLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ViewsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7483,13 +9567,28 @@ class SplitterLayer(_Table["SplitterLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ViewsDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ViewsDescriptor._write(self.descriptor, writer)
-        return writer.table(SplitterLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ViewsDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[SplitterLayer].get(present)
+        if known is None or self._extras or type(self) is not SplitterLayer:
+            return writer.table(SplitterLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SplitterLayerView(_TableView[SplitterLayer]):
@@ -7514,8 +9613,13 @@ class DetectionPostProcessLayer(_Table["DetectionPostProcessLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DetectionPostProcessLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[DetectionPostProcessLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(DetectionPostProcessLayer, position)
         self = _new(DetectionPostProcessLayer)
-        at, slot, self._extras = reader.table(DetectionPostProcessLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             DetectionPostProcessDescriptor.decode(reader, at + slot[1])
@@ -7535,15 +9639,34 @@ class DetectionPostProcessLayer(_Table["DetectionPostProcessLayerView"]):
         self.anchors = reader.child(json, "anchors", ConstTensor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = DetectionPostProcessDescriptor._write(self.descriptor, writer)
-        if self.anchors is not None:
-            row[2] = ConstTensor._write(self.anchors, writer)
-        return writer.table(DetectionPostProcessLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            DetectionPostProcessDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        anchors_at = (
+            ConstTensor._write(self.anchors, writer) if self.anchors is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if anchors_at:
+            values.append((at := at + 4) - anchors_at)
+            present |= 1 << 2
+        known = writer.plans[DetectionPostProcessLayer].get(present)
+        if known is None or self._extras or type(self) is not DetectionPostProcessLayer:
+            return writer.table(DetectionPostProcessLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class DetectionPostProcessLayerView(_TableView[DetectionPostProcessLayer]):
@@ -7597,8 +9720,15 @@ class DetectionPostProcessDescriptor(_Table["DetectionPostProcessDescriptorView"
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DetectionPostProcessDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[DetectionPostProcessDescriptor].get(
+            4 * at - reader.i32[at]
+        )
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(DetectionPostProcessDescriptor, position)
         self = _new(DetectionPostProcessDescriptor)
-        at, slot, self._extras = reader.table(DetectionPostProcessDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.maxDetections = reader.u32[at + slot[0]] if slot[0] else 0
         self.maxClassesPerDetection = reader.u32[at + slot[1]] if slot[1] else 0
         self.detectionsPerClass = reader.u32[at + slot[2]] if slot[2] else 0
@@ -7630,31 +9760,53 @@ class DetectionPostProcessDescriptor(_Table["DetectionPostProcessDescriptorView"
         self.scaleH = reader.value(json, "scaleH", _FLOAT, 0.0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.maxDetections != 0:
-            row[0] = self.maxDetections
+            values.append(self.maxDetections)
+            present |= 1 << 0
         if self.maxClassesPerDetection != 0:
-            row[1] = self.maxClassesPerDetection
+            values.append(self.maxClassesPerDetection)
+            present |= 1 << 1
         if self.detectionsPerClass != 0:
-            row[2] = self.detectionsPerClass
+            values.append(self.detectionsPerClass)
+            present |= 1 << 2
         if self.nmsScoreThreshold != 0 or _copysign(1, self.nmsScoreThreshold) < 0:
-            row[3] = self.nmsScoreThreshold
+            values.append(self.nmsScoreThreshold)
+            present |= 1 << 3
         if self.nmsIouThreshold != 0 or _copysign(1, self.nmsIouThreshold) < 0:
-            row[4] = self.nmsIouThreshold
+            values.append(self.nmsIouThreshold)
+            present |= 1 << 4
         if self.numClasses != 0:
-            row[5] = self.numClasses
+            values.append(self.numClasses)
+            present |= 1 << 5
         if self.scaleX != 0 or _copysign(1, self.scaleX) < 0:
-            row[7] = self.scaleX
+            values.append(self.scaleX)
+            present |= 1 << 7
         if self.scaleY != 0 or _copysign(1, self.scaleY) < 0:
-            row[8] = self.scaleY
+            values.append(self.scaleY)
+            present |= 1 << 8
         if self.scaleW != 0 or _copysign(1, self.scaleW) < 0:
-            row[9] = self.scaleW
+            values.append(self.scaleW)
+            present |= 1 << 9
         if self.scaleH != 0 or _copysign(1, self.scaleH) < 0:
-            row[10] = self.scaleH
+            values.append(self.scaleH)
+            present |= 1 << 10
         if self.useRegularNms is not False:
-            row[6] = _BIT[self.useRegularNms]
-        return writer.table(DetectionPostProcessDescriptor, self, row)
+            values.append(_BIT[self.useRegularNms])
+            present |= 1 << 6
+        known = writer.plans[DetectionPostProcessDescriptor].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not DetectionPostProcessDescriptor
+        ):
+            return writer.table(DetectionPostProcessDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class DetectionPostProcessDescriptorView(_TableView[DetectionPostProcessDescriptor]):
@@ -7746,8 +9898,14 @@ class LstmInputParams(_Table["LstmInputParamsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmInputParams:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LstmInputParams].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LstmInputParams, position)
+        reader.spend(shape.cost, position)
         self = _new(LstmInputParams)
-        at, slot, self._extras = reader.table(LstmInputParams, position)
+        slot, self._extras = shape.slots, shape.extras
         self.inputToForgetWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -7863,51 +10021,184 @@ class LstmInputParams(_Table["LstmInputParamsView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.inputToForgetWeights is not None:
-            row[0] = ConstTensor._write(self.inputToForgetWeights, writer)
-        if self.inputToCellWeights is not None:
-            row[1] = ConstTensor._write(self.inputToCellWeights, writer)
-        if self.inputToOutputWeights is not None:
-            row[2] = ConstTensor._write(self.inputToOutputWeights, writer)
-        if self.recurrentToForgetWeights is not None:
-            row[3] = ConstTensor._write(self.recurrentToForgetWeights, writer)
-        if self.recurrentToCellWeights is not None:
-            row[4] = ConstTensor._write(self.recurrentToCellWeights, writer)
-        if self.recurrentToOutputWeights is not None:
-            row[5] = ConstTensor._write(self.recurrentToOutputWeights, writer)
-        if self.forgetGateBias is not None:
-            row[6] = ConstTensor._write(self.forgetGateBias, writer)
-        if self.cellBias is not None:
-            row[7] = ConstTensor._write(self.cellBias, writer)
-        if self.outputGateBias is not None:
-            row[8] = ConstTensor._write(self.outputGateBias, writer)
-        if self.inputToInputWeights is not None:
-            row[9] = ConstTensor._write(self.inputToInputWeights, writer)
-        if self.recurrentToInputWeights is not None:
-            row[10] = ConstTensor._write(self.recurrentToInputWeights, writer)
-        if self.cellToInputWeights is not None:
-            row[11] = ConstTensor._write(self.cellToInputWeights, writer)
-        if self.inputGateBias is not None:
-            row[12] = ConstTensor._write(self.inputGateBias, writer)
-        if self.projectionWeights is not None:
-            row[13] = ConstTensor._write(self.projectionWeights, writer)
-        if self.projectionBias is not None:
-            row[14] = ConstTensor._write(self.projectionBias, writer)
-        if self.cellToForgetWeights is not None:
-            row[15] = ConstTensor._write(self.cellToForgetWeights, writer)
-        if self.cellToOutputWeights is not None:
-            row[16] = ConstTensor._write(self.cellToOutputWeights, writer)
-        if self.inputLayerNormWeights is not None:
-            row[17] = ConstTensor._write(self.inputLayerNormWeights, writer)
-        if self.forgetLayerNormWeights is not None:
-            row[18] = ConstTensor._write(self.forgetLayerNormWeights, writer)
-        if self.cellLayerNormWeights is not None:
-            row[19] = ConstTensor._write(self.cellLayerNormWeights, writer)
-        if self.outputLayerNormWeights is not None:
-            row[20] = ConstTensor._write(self.outputLayerNormWeights, writer)
-        return writer.table(LstmInputParams, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        inputToForgetWeights_at = (
+            ConstTensor._write(self.inputToForgetWeights, writer)
+            if self.inputToForgetWeights is not None
+            else 0
+        )
+        inputToCellWeights_at = (
+            ConstTensor._write(self.inputToCellWeights, writer)
+            if self.inputToCellWeights is not None
+            else 0
+        )
+        inputToOutputWeights_at = (
+            ConstTensor._write(self.inputToOutputWeights, writer)
+            if self.inputToOutputWeights is not None
+            else 0
+        )
+        recurrentToForgetWeights_at = (
+            ConstTensor._write(self.recurrentToForgetWeights, writer)
+            if self.recurrentToForgetWeights is not None
+            else 0
+        )
+        recurrentToCellWeights_at = (
+            ConstTensor._write(self.recurrentToCellWeights, writer)
+            if self.recurrentToCellWeights is not None
+            else 0
+        )
+        recurrentToOutputWeights_at = (
+            ConstTensor._write(self.recurrentToOutputWeights, writer)
+            if self.recurrentToOutputWeights is not None
+            else 0
+        )
+        forgetGateBias_at = (
+            ConstTensor._write(self.forgetGateBias, writer)
+            if self.forgetGateBias is not None
+            else 0
+        )
+        cellBias_at = (
+            ConstTensor._write(self.cellBias, writer)
+            if self.cellBias is not None
+            else 0
+        )
+        outputGateBias_at = (
+            ConstTensor._write(self.outputGateBias, writer)
+            if self.outputGateBias is not None
+            else 0
+        )
+        inputToInputWeights_at = (
+            ConstTensor._write(self.inputToInputWeights, writer)
+            if self.inputToInputWeights is not None
+            else 0
+        )
+        recurrentToInputWeights_at = (
+            ConstTensor._write(self.recurrentToInputWeights, writer)
+            if self.recurrentToInputWeights is not None
+            else 0
+        )
+        cellToInputWeights_at = (
+            ConstTensor._write(self.cellToInputWeights, writer)
+            if self.cellToInputWeights is not None
+            else 0
+        )
+        inputGateBias_at = (
+            ConstTensor._write(self.inputGateBias, writer)
+            if self.inputGateBias is not None
+            else 0
+        )
+        projectionWeights_at = (
+            ConstTensor._write(self.projectionWeights, writer)
+            if self.projectionWeights is not None
+            else 0
+        )
+        projectionBias_at = (
+            ConstTensor._write(self.projectionBias, writer)
+            if self.projectionBias is not None
+            else 0
+        )
+        cellToForgetWeights_at = (
+            ConstTensor._write(self.cellToForgetWeights, writer)
+            if self.cellToForgetWeights is not None
+            else 0
+        )
+        cellToOutputWeights_at = (
+            ConstTensor._write(self.cellToOutputWeights, writer)
+            if self.cellToOutputWeights is not None
+            else 0
+        )
+        inputLayerNormWeights_at = (
+            ConstTensor._write(self.inputLayerNormWeights, writer)
+            if self.inputLayerNormWeights is not None
+            else 0
+        )
+        forgetLayerNormWeights_at = (
+            ConstTensor._write(self.forgetLayerNormWeights, writer)
+            if self.forgetLayerNormWeights is not None
+            else 0
+        )
+        cellLayerNormWeights_at = (
+            ConstTensor._write(self.cellLayerNormWeights, writer)
+            if self.cellLayerNormWeights is not None
+            else 0
+        )
+        outputLayerNormWeights_at = (
+            ConstTensor._write(self.outputLayerNormWeights, writer)
+            if self.outputLayerNormWeights is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if inputToForgetWeights_at:
+            values.append((at := at + 4) - inputToForgetWeights_at)
+            present |= 1 << 0
+        if inputToCellWeights_at:
+            values.append((at := at + 4) - inputToCellWeights_at)
+            present |= 1 << 1
+        if inputToOutputWeights_at:
+            values.append((at := at + 4) - inputToOutputWeights_at)
+            present |= 1 << 2
+        if recurrentToForgetWeights_at:
+            values.append((at := at + 4) - recurrentToForgetWeights_at)
+            present |= 1 << 3
+        if recurrentToCellWeights_at:
+            values.append((at := at + 4) - recurrentToCellWeights_at)
+            present |= 1 << 4
+        if recurrentToOutputWeights_at:
+            values.append((at := at + 4) - recurrentToOutputWeights_at)
+            present |= 1 << 5
+        if forgetGateBias_at:
+            values.append((at := at + 4) - forgetGateBias_at)
+            present |= 1 << 6
+        if cellBias_at:
+            values.append((at := at + 4) - cellBias_at)
+            present |= 1 << 7
+        if outputGateBias_at:
+            values.append((at := at + 4) - outputGateBias_at)
+            present |= 1 << 8
+        if inputToInputWeights_at:
+            values.append((at := at + 4) - inputToInputWeights_at)
+            present |= 1 << 9
+        if recurrentToInputWeights_at:
+            values.append((at := at + 4) - recurrentToInputWeights_at)
+            present |= 1 << 10
+        if cellToInputWeights_at:
+            values.append((at := at + 4) - cellToInputWeights_at)
+            present |= 1 << 11
+        if inputGateBias_at:
+            values.append((at := at + 4) - inputGateBias_at)
+            present |= 1 << 12
+        if projectionWeights_at:
+            values.append((at := at + 4) - projectionWeights_at)
+            present |= 1 << 13
+        if projectionBias_at:
+            values.append((at := at + 4) - projectionBias_at)
+            present |= 1 << 14
+        if cellToForgetWeights_at:
+            values.append((at := at + 4) - cellToForgetWeights_at)
+            present |= 1 << 15
+        if cellToOutputWeights_at:
+            values.append((at := at + 4) - cellToOutputWeights_at)
+            present |= 1 << 16
+        if inputLayerNormWeights_at:
+            values.append((at := at + 4) - inputLayerNormWeights_at)
+            present |= 1 << 17
+        if forgetLayerNormWeights_at:
+            values.append((at := at + 4) - forgetLayerNormWeights_at)
+            present |= 1 << 18
+        if cellLayerNormWeights_at:
+            values.append((at := at + 4) - cellLayerNormWeights_at)
+            present |= 1 << 19
+        if outputLayerNormWeights_at:
+            values.append((at := at + 4) - outputLayerNormWeights_at)
+            present |= 1 << 20
+        known = writer.plans[LstmInputParams].get(present)
+        if known is None or self._extras or type(self) is not LstmInputParams:
+            return writer.table(LstmInputParams, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LstmInputParamsView(_TableView[LstmInputParams]):
@@ -7967,8 +10258,13 @@ class LstmDescriptor(_Table["LstmDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LstmDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LstmDescriptor, position)
         self = _new(LstmDescriptor)
-        at, slot, self._extras = reader.table(LstmDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.activationFunc = reader.u32[at + slot[0]] if slot[0] else 0
         self.clippingThresCell = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.clippingThresProj = reader.f32[at + slot[2]] if slot[2] else 0.0
@@ -7990,23 +10286,37 @@ class LstmDescriptor(_Table["LstmDescriptorView"]):
         self.layerNormEnabled = reader.value(json, "layerNormEnabled", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.activationFunc != 0:
-            row[0] = self.activationFunc
+            values.append(self.activationFunc)
+            present |= 1 << 0
         if self.clippingThresCell != 0 or _copysign(1, self.clippingThresCell) < 0:
-            row[1] = self.clippingThresCell
+            values.append(self.clippingThresCell)
+            present |= 1 << 1
         if self.clippingThresProj != 0 or _copysign(1, self.clippingThresProj) < 0:
-            row[2] = self.clippingThresProj
+            values.append(self.clippingThresProj)
+            present |= 1 << 2
         if self.cifgEnabled is not True:
-            row[3] = _BIT[self.cifgEnabled]
+            values.append(_BIT[self.cifgEnabled])
+            present |= 1 << 3
         if self.peepholeEnabled is not False:
-            row[4] = _BIT[self.peepholeEnabled]
+            values.append(_BIT[self.peepholeEnabled])
+            present |= 1 << 4
         if self.projectionEnabled is not False:
-            row[5] = _BIT[self.projectionEnabled]
+            values.append(_BIT[self.projectionEnabled])
+            present |= 1 << 5
         if self.layerNormEnabled is not False:
-            row[6] = _BIT[self.layerNormEnabled]
-        return writer.table(LstmDescriptor, self, row)
+            values.append(_BIT[self.layerNormEnabled])
+            present |= 1 << 6
+        known = writer.plans[LstmDescriptor].get(present)
+        if known is None or self._extras or type(self) is not LstmDescriptor:
+            return writer.table(LstmDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LstmDescriptorView(_TableView[LstmDescriptor]):
@@ -8036,8 +10346,13 @@ class LstmLayer(_Table["LstmLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[LstmLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(LstmLayer, position)
         self = _new(LstmLayer)
-        at, slot, self._extras = reader.table(LstmLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LstmDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8055,15 +10370,36 @@ class LstmLayer(_Table["LstmLayerView"]):
         self.inputParams = reader.child(json, "inputParams", LstmInputParams)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = LstmDescriptor._write(self.descriptor, writer)
-        if self.inputParams is not None:
-            row[2] = LstmInputParams._write(self.inputParams, writer)
-        return writer.table(LstmLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            LstmDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        inputParams_at = (
+            LstmInputParams._write(self.inputParams, writer)
+            if self.inputParams is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if inputParams_at:
+            values.append((at := at + 4) - inputParams_at)
+            present |= 1 << 2
+        known = writer.plans[LstmLayer].get(present)
+        if known is None or self._extras or type(self) is not LstmLayer:
+            return writer.table(LstmLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class LstmLayerView(_TableView[LstmLayer]):
@@ -8147,8 +10483,14 @@ class QLstmInputParams(_Table["QLstmInputParamsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmInputParams:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[QLstmInputParams].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(QLstmInputParams, position)
+        reader.spend(shape.cost, position)
         self = _new(QLstmInputParams)
-        at, slot, self._extras = reader.table(QLstmInputParams, position)
+        slot, self._extras = shape.slots, shape.extras
         self.inputToForgetWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -8264,51 +10606,184 @@ class QLstmInputParams(_Table["QLstmInputParamsView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.inputToForgetWeights is not None:
-            row[0] = ConstTensor._write(self.inputToForgetWeights, writer)
-        if self.inputToCellWeights is not None:
-            row[1] = ConstTensor._write(self.inputToCellWeights, writer)
-        if self.inputToOutputWeights is not None:
-            row[2] = ConstTensor._write(self.inputToOutputWeights, writer)
-        if self.recurrentToForgetWeights is not None:
-            row[3] = ConstTensor._write(self.recurrentToForgetWeights, writer)
-        if self.recurrentToCellWeights is not None:
-            row[4] = ConstTensor._write(self.recurrentToCellWeights, writer)
-        if self.recurrentToOutputWeights is not None:
-            row[5] = ConstTensor._write(self.recurrentToOutputWeights, writer)
-        if self.forgetGateBias is not None:
-            row[6] = ConstTensor._write(self.forgetGateBias, writer)
-        if self.cellBias is not None:
-            row[7] = ConstTensor._write(self.cellBias, writer)
-        if self.outputGateBias is not None:
-            row[8] = ConstTensor._write(self.outputGateBias, writer)
-        if self.inputToInputWeights is not None:
-            row[9] = ConstTensor._write(self.inputToInputWeights, writer)
-        if self.recurrentToInputWeights is not None:
-            row[10] = ConstTensor._write(self.recurrentToInputWeights, writer)
-        if self.inputGateBias is not None:
-            row[11] = ConstTensor._write(self.inputGateBias, writer)
-        if self.projectionWeights is not None:
-            row[12] = ConstTensor._write(self.projectionWeights, writer)
-        if self.projectionBias is not None:
-            row[13] = ConstTensor._write(self.projectionBias, writer)
-        if self.cellToInputWeights is not None:
-            row[14] = ConstTensor._write(self.cellToInputWeights, writer)
-        if self.cellToForgetWeights is not None:
-            row[15] = ConstTensor._write(self.cellToForgetWeights, writer)
-        if self.cellToOutputWeights is not None:
-            row[16] = ConstTensor._write(self.cellToOutputWeights, writer)
-        if self.inputLayerNormWeights is not None:
-            row[17] = ConstTensor._write(self.inputLayerNormWeights, writer)
-        if self.forgetLayerNormWeights is not None:
-            row[18] = ConstTensor._write(self.forgetLayerNormWeights, writer)
-        if self.cellLayerNormWeights is not None:
-            row[19] = ConstTensor._write(self.cellLayerNormWeights, writer)
-        if self.outputLayerNormWeights is not None:
-            row[20] = ConstTensor._write(self.outputLayerNormWeights, writer)
-        return writer.table(QLstmInputParams, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        inputToForgetWeights_at = (
+            ConstTensor._write(self.inputToForgetWeights, writer)
+            if self.inputToForgetWeights is not None
+            else 0
+        )
+        inputToCellWeights_at = (
+            ConstTensor._write(self.inputToCellWeights, writer)
+            if self.inputToCellWeights is not None
+            else 0
+        )
+        inputToOutputWeights_at = (
+            ConstTensor._write(self.inputToOutputWeights, writer)
+            if self.inputToOutputWeights is not None
+            else 0
+        )
+        recurrentToForgetWeights_at = (
+            ConstTensor._write(self.recurrentToForgetWeights, writer)
+            if self.recurrentToForgetWeights is not None
+            else 0
+        )
+        recurrentToCellWeights_at = (
+            ConstTensor._write(self.recurrentToCellWeights, writer)
+            if self.recurrentToCellWeights is not None
+            else 0
+        )
+        recurrentToOutputWeights_at = (
+            ConstTensor._write(self.recurrentToOutputWeights, writer)
+            if self.recurrentToOutputWeights is not None
+            else 0
+        )
+        forgetGateBias_at = (
+            ConstTensor._write(self.forgetGateBias, writer)
+            if self.forgetGateBias is not None
+            else 0
+        )
+        cellBias_at = (
+            ConstTensor._write(self.cellBias, writer)
+            if self.cellBias is not None
+            else 0
+        )
+        outputGateBias_at = (
+            ConstTensor._write(self.outputGateBias, writer)
+            if self.outputGateBias is not None
+            else 0
+        )
+        inputToInputWeights_at = (
+            ConstTensor._write(self.inputToInputWeights, writer)
+            if self.inputToInputWeights is not None
+            else 0
+        )
+        recurrentToInputWeights_at = (
+            ConstTensor._write(self.recurrentToInputWeights, writer)
+            if self.recurrentToInputWeights is not None
+            else 0
+        )
+        inputGateBias_at = (
+            ConstTensor._write(self.inputGateBias, writer)
+            if self.inputGateBias is not None
+            else 0
+        )
+        projectionWeights_at = (
+            ConstTensor._write(self.projectionWeights, writer)
+            if self.projectionWeights is not None
+            else 0
+        )
+        projectionBias_at = (
+            ConstTensor._write(self.projectionBias, writer)
+            if self.projectionBias is not None
+            else 0
+        )
+        cellToInputWeights_at = (
+            ConstTensor._write(self.cellToInputWeights, writer)
+            if self.cellToInputWeights is not None
+            else 0
+        )
+        cellToForgetWeights_at = (
+            ConstTensor._write(self.cellToForgetWeights, writer)
+            if self.cellToForgetWeights is not None
+            else 0
+        )
+        cellToOutputWeights_at = (
+            ConstTensor._write(self.cellToOutputWeights, writer)
+            if self.cellToOutputWeights is not None
+            else 0
+        )
+        inputLayerNormWeights_at = (
+            ConstTensor._write(self.inputLayerNormWeights, writer)
+            if self.inputLayerNormWeights is not None
+            else 0
+        )
+        forgetLayerNormWeights_at = (
+            ConstTensor._write(self.forgetLayerNormWeights, writer)
+            if self.forgetLayerNormWeights is not None
+            else 0
+        )
+        cellLayerNormWeights_at = (
+            ConstTensor._write(self.cellLayerNormWeights, writer)
+            if self.cellLayerNormWeights is not None
+            else 0
+        )
+        outputLayerNormWeights_at = (
+            ConstTensor._write(self.outputLayerNormWeights, writer)
+            if self.outputLayerNormWeights is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if inputToForgetWeights_at:
+            values.append((at := at + 4) - inputToForgetWeights_at)
+            present |= 1 << 0
+        if inputToCellWeights_at:
+            values.append((at := at + 4) - inputToCellWeights_at)
+            present |= 1 << 1
+        if inputToOutputWeights_at:
+            values.append((at := at + 4) - inputToOutputWeights_at)
+            present |= 1 << 2
+        if recurrentToForgetWeights_at:
+            values.append((at := at + 4) - recurrentToForgetWeights_at)
+            present |= 1 << 3
+        if recurrentToCellWeights_at:
+            values.append((at := at + 4) - recurrentToCellWeights_at)
+            present |= 1 << 4
+        if recurrentToOutputWeights_at:
+            values.append((at := at + 4) - recurrentToOutputWeights_at)
+            present |= 1 << 5
+        if forgetGateBias_at:
+            values.append((at := at + 4) - forgetGateBias_at)
+            present |= 1 << 6
+        if cellBias_at:
+            values.append((at := at + 4) - cellBias_at)
+            present |= 1 << 7
+        if outputGateBias_at:
+            values.append((at := at + 4) - outputGateBias_at)
+            present |= 1 << 8
+        if inputToInputWeights_at:
+            values.append((at := at + 4) - inputToInputWeights_at)
+            present |= 1 << 9
+        if recurrentToInputWeights_at:
+            values.append((at := at + 4) - recurrentToInputWeights_at)
+            present |= 1 << 10
+        if inputGateBias_at:
+            values.append((at := at + 4) - inputGateBias_at)
+            present |= 1 << 11
+        if projectionWeights_at:
+            values.append((at := at + 4) - projectionWeights_at)
+            present |= 1 << 12
+        if projectionBias_at:
+            values.append((at := at + 4) - projectionBias_at)
+            present |= 1 << 13
+        if cellToInputWeights_at:
+            values.append((at := at + 4) - cellToInputWeights_at)
+            present |= 1 << 14
+        if cellToForgetWeights_at:
+            values.append((at := at + 4) - cellToForgetWeights_at)
+            present |= 1 << 15
+        if cellToOutputWeights_at:
+            values.append((at := at + 4) - cellToOutputWeights_at)
+            present |= 1 << 16
+        if inputLayerNormWeights_at:
+            values.append((at := at + 4) - inputLayerNormWeights_at)
+            present |= 1 << 17
+        if forgetLayerNormWeights_at:
+            values.append((at := at + 4) - forgetLayerNormWeights_at)
+            present |= 1 << 18
+        if cellLayerNormWeights_at:
+            values.append((at := at + 4) - cellLayerNormWeights_at)
+            present |= 1 << 19
+        if outputLayerNormWeights_at:
+            values.append((at := at + 4) - outputLayerNormWeights_at)
+            present |= 1 << 20
+        known = writer.plans[QLstmInputParams].get(present)
+        if known is None or self._extras or type(self) is not QLstmInputParams:
+            return writer.table(QLstmInputParams, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class QLstmInputParamsView(_TableView[QLstmInputParams]):
@@ -8383,8 +10858,13 @@ class QLstmDescriptor(_Table["QLstmDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[QLstmDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(QLstmDescriptor, position)
         self = _new(QLstmDescriptor)
-        at, slot, self._extras = reader.table(QLstmDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.cifgEnabled = reader.u8[4 * at + slot[0]] != 0 if slot[0] else True
         self.peepholeEnabled = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         self.projectionEnabled = reader.u8[4 * at + slot[2]] != 0 if slot[2] else False
@@ -8424,45 +10904,64 @@ class QLstmDescriptor(_Table["QLstmDescriptorView"]):
         self.hiddenStateScale = reader.value(json, "hiddenStateScale", _FLOAT, 0.0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.cellClip != 0 or _copysign(1, self.cellClip) < 0:
-            row[4] = self.cellClip
+            values.append(self.cellClip)
+            present |= 1 << 4
         if self.projectionClip != 0 or _copysign(1, self.projectionClip) < 0:
-            row[5] = self.projectionClip
+            values.append(self.projectionClip)
+            present |= 1 << 5
         if (
             self.inputIntermediateScale != 0
             or _copysign(1, self.inputIntermediateScale) < 0
         ):
-            row[6] = self.inputIntermediateScale
+            values.append(self.inputIntermediateScale)
+            present |= 1 << 6
         if (
             self.forgetIntermediateScale != 0
             or _copysign(1, self.forgetIntermediateScale) < 0
         ):
-            row[7] = self.forgetIntermediateScale
+            values.append(self.forgetIntermediateScale)
+            present |= 1 << 7
         if (
             self.cellIntermediateScale != 0
             or _copysign(1, self.cellIntermediateScale) < 0
         ):
-            row[8] = self.cellIntermediateScale
+            values.append(self.cellIntermediateScale)
+            present |= 1 << 8
         if (
             self.outputIntermediateScale != 0
             or _copysign(1, self.outputIntermediateScale) < 0
         ):
-            row[9] = self.outputIntermediateScale
+            values.append(self.outputIntermediateScale)
+            present |= 1 << 9
         if self.hiddenStateZeroPoint != 0:
-            row[10] = self.hiddenStateZeroPoint
+            values.append(self.hiddenStateZeroPoint)
+            present |= 1 << 10
         if self.hiddenStateScale != 0 or _copysign(1, self.hiddenStateScale) < 0:
-            row[11] = self.hiddenStateScale
+            values.append(self.hiddenStateScale)
+            present |= 1 << 11
         if self.cifgEnabled is not True:
-            row[0] = _BIT[self.cifgEnabled]
+            values.append(_BIT[self.cifgEnabled])
+            present |= 1 << 0
         if self.peepholeEnabled is not False:
-            row[1] = _BIT[self.peepholeEnabled]
+            values.append(_BIT[self.peepholeEnabled])
+            present |= 1 << 1
         if self.projectionEnabled is not False:
-            row[2] = _BIT[self.projectionEnabled]
+            values.append(_BIT[self.projectionEnabled])
+            present |= 1 << 2
         if self.layerNormEnabled is not False:
-            row[3] = _BIT[self.layerNormEnabled]
-        return writer.table(QLstmDescriptor, self, row)
+            values.append(_BIT[self.layerNormEnabled])
+            present |= 1 << 3
+        known = writer.plans[QLstmDescriptor].get(present)
+        if known is None or self._extras or type(self) is not QLstmDescriptor:
+            return writer.table(QLstmDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class QLstmDescriptorView(_TableView[QLstmDescriptor]):
@@ -8497,8 +10996,13 @@ class QLstmLayer(_Table["QLstmLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[QLstmLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(QLstmLayer, position)
         self = _new(QLstmLayer)
-        at, slot, self._extras = reader.table(QLstmLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             QLstmDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8516,15 +11020,36 @@ class QLstmLayer(_Table["QLstmLayerView"]):
         self.inputParams = reader.child(json, "inputParams", QLstmInputParams)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = QLstmDescriptor._write(self.descriptor, writer)
-        if self.inputParams is not None:
-            row[2] = QLstmInputParams._write(self.inputParams, writer)
-        return writer.table(QLstmLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            QLstmDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        inputParams_at = (
+            QLstmInputParams._write(self.inputParams, writer)
+            if self.inputParams is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if inputParams_at:
+            values.append((at := at + 4) - inputParams_at)
+            present |= 1 << 2
+        known = writer.plans[QLstmLayer].get(present)
+        if known is None or self._extras or type(self) is not QLstmLayer:
+            return writer.table(QLstmLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class QLstmLayerView(_TableView[QLstmLayer]):
@@ -8581,8 +11106,14 @@ class QuantizedLstmInputParams(_Table["QuantizedLstmInputParamsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizedLstmInputParams:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[QuantizedLstmInputParams].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(QuantizedLstmInputParams, position)
+        reader.spend(shape.cost, position)
         self = _new(QuantizedLstmInputParams)
-        at, slot, self._extras = reader.table(QuantizedLstmInputParams, position)
+        slot, self._extras = shape.slots, shape.extras
         self.inputToInputWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -8650,33 +11181,112 @@ class QuantizedLstmInputParams(_Table["QuantizedLstmInputParamsView"]):
         self.outputGateBias = reader.child(json, "outputGateBias", ConstTensor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.inputToInputWeights is not None:
-            row[0] = ConstTensor._write(self.inputToInputWeights, writer)
-        if self.inputToForgetWeights is not None:
-            row[1] = ConstTensor._write(self.inputToForgetWeights, writer)
-        if self.inputToCellWeights is not None:
-            row[2] = ConstTensor._write(self.inputToCellWeights, writer)
-        if self.inputToOutputWeights is not None:
-            row[3] = ConstTensor._write(self.inputToOutputWeights, writer)
-        if self.recurrentToInputWeights is not None:
-            row[4] = ConstTensor._write(self.recurrentToInputWeights, writer)
-        if self.recurrentToForgetWeights is not None:
-            row[5] = ConstTensor._write(self.recurrentToForgetWeights, writer)
-        if self.recurrentToCellWeights is not None:
-            row[6] = ConstTensor._write(self.recurrentToCellWeights, writer)
-        if self.recurrentToOutputWeights is not None:
-            row[7] = ConstTensor._write(self.recurrentToOutputWeights, writer)
-        if self.inputGateBias is not None:
-            row[8] = ConstTensor._write(self.inputGateBias, writer)
-        if self.forgetGateBias is not None:
-            row[9] = ConstTensor._write(self.forgetGateBias, writer)
-        if self.cellBias is not None:
-            row[10] = ConstTensor._write(self.cellBias, writer)
-        if self.outputGateBias is not None:
-            row[11] = ConstTensor._write(self.outputGateBias, writer)
-        return writer.table(QuantizedLstmInputParams, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        inputToInputWeights_at = (
+            ConstTensor._write(self.inputToInputWeights, writer)
+            if self.inputToInputWeights is not None
+            else 0
+        )
+        inputToForgetWeights_at = (
+            ConstTensor._write(self.inputToForgetWeights, writer)
+            if self.inputToForgetWeights is not None
+            else 0
+        )
+        inputToCellWeights_at = (
+            ConstTensor._write(self.inputToCellWeights, writer)
+            if self.inputToCellWeights is not None
+            else 0
+        )
+        inputToOutputWeights_at = (
+            ConstTensor._write(self.inputToOutputWeights, writer)
+            if self.inputToOutputWeights is not None
+            else 0
+        )
+        recurrentToInputWeights_at = (
+            ConstTensor._write(self.recurrentToInputWeights, writer)
+            if self.recurrentToInputWeights is not None
+            else 0
+        )
+        recurrentToForgetWeights_at = (
+            ConstTensor._write(self.recurrentToForgetWeights, writer)
+            if self.recurrentToForgetWeights is not None
+            else 0
+        )
+        recurrentToCellWeights_at = (
+            ConstTensor._write(self.recurrentToCellWeights, writer)
+            if self.recurrentToCellWeights is not None
+            else 0
+        )
+        recurrentToOutputWeights_at = (
+            ConstTensor._write(self.recurrentToOutputWeights, writer)
+            if self.recurrentToOutputWeights is not None
+            else 0
+        )
+        inputGateBias_at = (
+            ConstTensor._write(self.inputGateBias, writer)
+            if self.inputGateBias is not None
+            else 0
+        )
+        forgetGateBias_at = (
+            ConstTensor._write(self.forgetGateBias, writer)
+            if self.forgetGateBias is not None
+            else 0
+        )
+        cellBias_at = (
+            ConstTensor._write(self.cellBias, writer)
+            if self.cellBias is not None
+            else 0
+        )
+        outputGateBias_at = (
+            ConstTensor._write(self.outputGateBias, writer)
+            if self.outputGateBias is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if inputToInputWeights_at:
+            values.append((at := at + 4) - inputToInputWeights_at)
+            present |= 1 << 0
+        if inputToForgetWeights_at:
+            values.append((at := at + 4) - inputToForgetWeights_at)
+            present |= 1 << 1
+        if inputToCellWeights_at:
+            values.append((at := at + 4) - inputToCellWeights_at)
+            present |= 1 << 2
+        if inputToOutputWeights_at:
+            values.append((at := at + 4) - inputToOutputWeights_at)
+            present |= 1 << 3
+        if recurrentToInputWeights_at:
+            values.append((at := at + 4) - recurrentToInputWeights_at)
+            present |= 1 << 4
+        if recurrentToForgetWeights_at:
+            values.append((at := at + 4) - recurrentToForgetWeights_at)
+            present |= 1 << 5
+        if recurrentToCellWeights_at:
+            values.append((at := at + 4) - recurrentToCellWeights_at)
+            present |= 1 << 6
+        if recurrentToOutputWeights_at:
+            values.append((at := at + 4) - recurrentToOutputWeights_at)
+            present |= 1 << 7
+        if inputGateBias_at:
+            values.append((at := at + 4) - inputGateBias_at)
+            present |= 1 << 8
+        if forgetGateBias_at:
+            values.append((at := at + 4) - forgetGateBias_at)
+            present |= 1 << 9
+        if cellBias_at:
+            values.append((at := at + 4) - cellBias_at)
+            present |= 1 << 10
+        if outputGateBias_at:
+            values.append((at := at + 4) - outputGateBias_at)
+            present |= 1 << 11
+        known = writer.plans[QuantizedLstmInputParams].get(present)
+        if known is None or self._extras or type(self) is not QuantizedLstmInputParams:
+            return writer.table(QuantizedLstmInputParams, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class QuantizedLstmInputParamsView(_TableView[QuantizedLstmInputParams]):
@@ -8709,8 +11319,13 @@ class QuantizedLstmLayer(_Table["QuantizedLstmLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizedLstmLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[QuantizedLstmLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(QuantizedLstmLayer, position)
         self = _new(QuantizedLstmLayer)
-        at, slot, self._extras = reader.table(QuantizedLstmLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.inputParams = (
             QuantizedLstmInputParams.decode(reader, at + slot[1]) if slot[1] else None
@@ -8724,13 +11339,28 @@ class QuantizedLstmLayer(_Table["QuantizedLstmLayerView"]):
         self.inputParams = reader.child(json, "inputParams", QuantizedLstmInputParams)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.inputParams is not None:
-            row[1] = QuantizedLstmInputParams._write(self.inputParams, writer)
-        return writer.table(QuantizedLstmLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        inputParams_at = (
+            QuantizedLstmInputParams._write(self.inputParams, writer)
+            if self.inputParams is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if inputParams_at:
+            values.append((at := at + 4) - inputParams_at)
+            present |= 1 << 1
+        known = writer.plans[QuantizedLstmLayer].get(present)
+        if known is None or self._extras or type(self) is not QuantizedLstmLayer:
+            return writer.table(QuantizedLstmLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class QuantizedLstmLayerView(_TableView[QuantizedLstmLayer]):
@@ -8747,8 +11377,13 @@ class DequantizeLayer(_Table["DequantizeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DequantizeLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[DequantizeLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(DequantizeLayer, position)
         self = _new(DequantizeLayer)
-        at, slot, self._extras = reader.table(DequantizeLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -8758,11 +11393,20 @@ class DequantizeLayer(_Table["DequantizeLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(DequantizeLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[DequantizeLayer].get(present)
+        if known is None or self._extras or type(self) is not DequantizeLayer:
+            return writer.table(DequantizeLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class DequantizeLayerView(_TableView[DequantizeLayer]):
@@ -8778,8 +11422,13 @@ class MergeLayer(_Table["MergeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MergeLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[MergeLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(MergeLayer, position)
         self = _new(MergeLayer)
-        at, slot, self._extras = reader.table(MergeLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -8789,11 +11438,20 @@ class MergeLayer(_Table["MergeLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(MergeLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[MergeLayer].get(present)
+        if known is None or self._extras or type(self) is not MergeLayer:
+            return writer.table(MergeLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class MergeLayerView(_TableView[MergeLayer]):
@@ -8809,8 +11467,13 @@ class SwitchLayer(_Table["SwitchLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SwitchLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SwitchLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SwitchLayer, position)
         self = _new(SwitchLayer)
-        at, slot, self._extras = reader.table(SwitchLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -8820,11 +11483,20 @@ class SwitchLayer(_Table["SwitchLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(SwitchLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[SwitchLayer].get(present)
+        if known is None or self._extras or type(self) is not SwitchLayer:
+            return writer.table(SwitchLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SwitchLayerView(_TableView[SwitchLayer]):
@@ -8840,8 +11512,13 @@ class PreluLayer(_Table["PreluLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PreluLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[PreluLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(PreluLayer, position)
         self = _new(PreluLayer)
-        at, slot, self._extras = reader.table(PreluLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -8851,11 +11528,20 @@ class PreluLayer(_Table["PreluLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(PreluLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[PreluLayer].get(present)
+        if known is None or self._extras or type(self) is not PreluLayer:
+            return writer.table(PreluLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class PreluLayerView(_TableView[PreluLayer]):
@@ -8881,8 +11567,14 @@ class TransposeConvolution2dLayer(_Table["TransposeConvolution2dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeConvolution2dLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TransposeConvolution2dLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TransposeConvolution2dLayer, position)
+        reader.spend(shape.cost, position)
         self = _new(TransposeConvolution2dLayer)
-        at, slot, self._extras = reader.table(TransposeConvolution2dLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             TransposeConvolution2dDescriptor.decode(reader, at + slot[1])
@@ -8904,17 +11596,44 @@ class TransposeConvolution2dLayer(_Table["TransposeConvolution2dLayerView"]):
         self.biases = reader.child(json, "biases", ConstTensor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = TransposeConvolution2dDescriptor._write(self.descriptor, writer)
-        if self.weights is not None:
-            row[2] = ConstTensor._write(self.weights, writer)
-        if self.biases is not None:
-            row[3] = ConstTensor._write(self.biases, writer)
-        return writer.table(TransposeConvolution2dLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            TransposeConvolution2dDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        weights_at = (
+            ConstTensor._write(self.weights, writer) if self.weights is not None else 0
+        )
+        biases_at = (
+            ConstTensor._write(self.biases, writer) if self.biases is not None else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if weights_at:
+            values.append((at := at + 4) - weights_at)
+            present |= 1 << 2
+        if biases_at:
+            values.append((at := at + 4) - biases_at)
+            present |= 1 << 3
+        known = writer.plans[TransposeConvolution2dLayer].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not TransposeConvolution2dLayer
+        ):
+            return writer.table(TransposeConvolution2dLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TransposeConvolution2dLayerView(_TableView[TransposeConvolution2dLayer]):
@@ -8960,10 +11679,15 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeConvolution2dDescriptor:
-        self = _new(TransposeConvolution2dDescriptor)
-        at, slot, self._extras = reader.table(
-            TransposeConvolution2dDescriptor, position
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TransposeConvolution2dDescriptor].get(
+            4 * at - reader.i32[at]
         )
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TransposeConvolution2dDescriptor, position)
+        self = _new(TransposeConvolution2dDescriptor)
+        slot, self._extras = shape.slots, shape.extras
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -8971,7 +11695,9 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
         self.strideX = reader.u32[at + slot[4]] if slot[4] else 0
         self.strideY = reader.u32[at + slot[5]] if slot[5] else 0
         self.biasEnabled = reader.u8[4 * at + slot[6]] != 0 if slot[6] else False
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[7]] if slot[7] else 1]
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[7]]] if slot[7] else DataLayout.NCHW
+        )
         return self
 
     @staticmethod
@@ -8989,25 +11715,44 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
         self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.padLeft != 0:
-            row[0] = self.padLeft
+            values.append(self.padLeft)
+            present |= 1 << 0
         if self.padRight != 0:
-            row[1] = self.padRight
+            values.append(self.padRight)
+            present |= 1 << 1
         if self.padTop != 0:
-            row[2] = self.padTop
+            values.append(self.padTop)
+            present |= 1 << 2
         if self.padBottom != 0:
-            row[3] = self.padBottom
+            values.append(self.padBottom)
+            present |= 1 << 3
         if self.strideX != 0:
-            row[4] = self.strideX
+            values.append(self.strideX)
+            present |= 1 << 4
         if self.strideY != 0:
-            row[5] = self.strideY
+            values.append(self.strideY)
+            present |= 1 << 5
         if self.biasEnabled is not False:
-            row[6] = _BIT[self.biasEnabled]
+            values.append(_BIT[self.biasEnabled])
+            present |= 1 << 6
         if self.dataLayout != 1:
-            row[7] = self.dataLayout
-        return writer.table(TransposeConvolution2dDescriptor, self, row)
+            values.append(self.dataLayout)
+            present |= 1 << 7
+        known = writer.plans[TransposeConvolution2dDescriptor].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not TransposeConvolution2dDescriptor
+        ):
+            return writer.table(TransposeConvolution2dDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TransposeConvolution2dDescriptorView(
@@ -9038,8 +11783,13 @@ class TransposeLayer(_Table["TransposeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TransposeLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TransposeLayer, position)
         self = _new(TransposeLayer)
-        at, slot, self._extras = reader.table(TransposeLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             TransposeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9053,13 +11803,28 @@ class TransposeLayer(_Table["TransposeLayerView"]):
         self.descriptor = reader.child(json, "descriptor", TransposeDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = TransposeDescriptor._write(self.descriptor, writer)
-        return writer.table(TransposeLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            TransposeDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[TransposeLayer].get(present)
+        if known is None or self._extras or type(self) is not TransposeLayer:
+            return writer.table(TransposeLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TransposeLayerView(_TableView[TransposeLayer]):
@@ -9076,8 +11841,13 @@ class TransposeDescriptor(_Table["TransposeDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TransposeDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TransposeDescriptor, position)
         self = _new(TransposeDescriptor)
-        at, slot, self._extras = reader.table(TransposeDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.dimMappings = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -9089,11 +11859,24 @@ class TransposeDescriptor(_Table["TransposeDescriptorView"]):
         self.dimMappings = reader.value(json, "dimMappings", _UINTS, _UINTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.dimMappings is not _UINTS.absent:
-            row[0] = writer.numbers(self.dimMappings, _UINTS)
-        return writer.table(TransposeDescriptor, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        dimMappings_at = (
+            writer.numbers(self.dimMappings, _UINTS)
+            if self.dimMappings is not _UINTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if dimMappings_at:
+            values.append((at := at + 4) - dimMappings_at)
+            present |= 1 << 0
+        known = writer.plans[TransposeDescriptor].get(present)
+        if known is None or self._extras or type(self) is not TransposeDescriptor:
+            return writer.table(TransposeDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TransposeDescriptorView(_TableView[TransposeDescriptor]):
@@ -9115,8 +11898,13 @@ class ResizeLayer(_Table["ResizeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ResizeLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ResizeLayer, position)
         self = _new(ResizeLayer)
-        at, slot, self._extras = reader.table(ResizeLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ResizeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9130,13 +11918,28 @@ class ResizeLayer(_Table["ResizeLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ResizeDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ResizeDescriptor._write(self.descriptor, writer)
-        return writer.table(ResizeLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ResizeDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ResizeLayer].get(present)
+        if known is None or self._extras or type(self) is not ResizeLayer:
+            return writer.table(ResizeLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ResizeLayerView(_TableView[ResizeLayer]):
@@ -9174,12 +11977,23 @@ class ResizeDescriptor(_Table["ResizeDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ResizeDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ResizeDescriptor, position)
         self = _new(ResizeDescriptor)
-        at, slot, self._extras = reader.table(ResizeDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.targetHeight = reader.u32[at + slot[0]] if slot[0] else 0
         self.targetWidth = reader.u32[at + slot[1]] if slot[1] else 0
-        self.method = _ResizeMethod[reader.i8[4 * at + slot[2]] if slot[2] else 0]
-        self.dataLayout = _DataLayout[reader.i8[4 * at + slot[3]] if slot[3] else 0]
+        self.method = (
+            _ResizeMethod[reader.i8[4 * at + slot[2]]]
+            if slot[2]
+            else ResizeMethod.NearestNeighbor
+        )
+        self.dataLayout = (
+            _DataLayout[reader.i8[4 * at + slot[3]]] if slot[3] else DataLayout.NHWC
+        )
         self.alignCorners = reader.u8[4 * at + slot[4]] != 0 if slot[4] else False
         self.halfPixelCenters = reader.u8[4 * at + slot[5]] != 0 if slot[5] else False
         return self
@@ -9197,21 +12011,34 @@ class ResizeDescriptor(_Table["ResizeDescriptorView"]):
         self.halfPixelCenters = reader.value(json, "halfPixelCenters", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.targetHeight != 0:
-            row[0] = self.targetHeight
+            values.append(self.targetHeight)
+            present |= 1 << 0
         if self.targetWidth != 0:
-            row[1] = self.targetWidth
+            values.append(self.targetWidth)
+            present |= 1 << 1
         if self.method != 0:
-            row[2] = self.method
+            values.append(self.method)
+            present |= 1 << 2
         if self.dataLayout != 0:
-            row[3] = self.dataLayout
+            values.append(self.dataLayout)
+            present |= 1 << 3
         if self.alignCorners is not False:
-            row[4] = _BIT[self.alignCorners]
+            values.append(_BIT[self.alignCorners])
+            present |= 1 << 4
         if self.halfPixelCenters is not False:
-            row[5] = _BIT[self.halfPixelCenters]
-        return writer.table(ResizeDescriptor, self, row)
+            values.append(_BIT[self.halfPixelCenters])
+            present |= 1 << 5
+        known = writer.plans[ResizeDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ResizeDescriptor:
+            return writer.table(ResizeDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ResizeDescriptorView(_TableView[ResizeDescriptor]):
@@ -9232,8 +12059,13 @@ class ReverseV2Layer(_Table["ReverseV2LayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReverseV2Layer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ReverseV2Layer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ReverseV2Layer, position)
         self = _new(ReverseV2Layer)
-        at, slot, self._extras = reader.table(ReverseV2Layer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -9243,11 +12075,20 @@ class ReverseV2Layer(_Table["ReverseV2LayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(ReverseV2Layer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[ReverseV2Layer].get(present)
+        if known is None or self._extras or type(self) is not ReverseV2Layer:
+            return writer.table(ReverseV2Layer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ReverseV2LayerView(_TableView[ReverseV2Layer]):
@@ -9269,8 +12110,13 @@ class StackLayer(_Table["StackLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StackLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[StackLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(StackLayer, position)
         self = _new(StackLayer)
-        at, slot, self._extras = reader.table(StackLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StackDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9284,13 +12130,28 @@ class StackLayer(_Table["StackLayerView"]):
         self.descriptor = reader.child(json, "descriptor", StackDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = StackDescriptor._write(self.descriptor, writer)
-        return writer.table(StackLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            StackDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[StackLayer].get(present)
+        if known is None or self._extras or type(self) is not StackLayer:
+            return writer.table(StackLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class StackLayerView(_TableView[StackLayer]):
@@ -9315,8 +12176,13 @@ class StackDescriptor(_Table["StackDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StackDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[StackDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(StackDescriptor, position)
         self = _new(StackDescriptor)
-        at, slot, self._extras = reader.table(StackDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.axis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numInputs = reader.u32[at + slot[1]] if slot[1] else 0
         self.inputShape = (
@@ -9332,15 +12198,30 @@ class StackDescriptor(_Table["StackDescriptorView"]):
         self.inputShape = reader.value(json, "inputShape", _UINTS, _UINTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        inputShape_at = (
+            writer.numbers(self.inputShape, _UINTS)
+            if self.inputShape is not _UINTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if inputShape_at:
+            values.append((at := at + 4) - inputShape_at)
+            present |= 1 << 2
         if self.axis != 0:
-            row[0] = self.axis
+            values.append(self.axis)
+            present |= 1 << 0
         if self.numInputs != 0:
-            row[1] = self.numInputs
-        if self.inputShape is not _UINTS.absent:
-            row[2] = writer.numbers(self.inputShape, _UINTS)
-        return writer.table(StackDescriptor, self, row)
+            values.append(self.numInputs)
+            present |= 1 << 1
+        known = writer.plans[StackDescriptor].get(present)
+        if known is None or self._extras or type(self) is not StackDescriptor:
+            return writer.table(StackDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class StackDescriptorView(_TableView[StackDescriptor]):
@@ -9359,8 +12240,13 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StandInDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[StandInDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(StandInDescriptor, position)
         self = _new(StandInDescriptor)
-        at, slot, self._extras = reader.table(StandInDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.numInputs = reader.u32[at + slot[0]] if slot[0] else 0
         self.numOutputs = reader.u32[at + slot[1]] if slot[1] else 0
         return self
@@ -9372,13 +12258,22 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
         self.numOutputs = reader.value(json, "numOutputs", _UINT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.numInputs != 0:
-            row[0] = self.numInputs
+            values.append(self.numInputs)
+            present |= 1 << 0
         if self.numOutputs != 0:
-            row[1] = self.numOutputs
-        return writer.table(StandInDescriptor, self, row)
+            values.append(self.numOutputs)
+            present |= 1 << 1
+        known = writer.plans[StandInDescriptor].get(present)
+        if known is None or self._extras or type(self) is not StandInDescriptor:
+            return writer.table(StandInDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class StandInDescriptorView(_TableView[StandInDescriptor]):
@@ -9401,8 +12296,13 @@ class StandInLayer(_Table["StandInLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StandInLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[StandInLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(StandInLayer, position)
         self = _new(StandInLayer)
-        at, slot, self._extras = reader.table(StandInLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StandInDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9416,13 +12316,28 @@ class StandInLayer(_Table["StandInLayerView"]):
         self.descriptor = reader.child(json, "descriptor", StandInDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = StandInDescriptor._write(self.descriptor, writer)
-        return writer.table(StandInLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            StandInDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[StandInLayer].get(present)
+        if known is None or self._extras or type(self) is not StandInLayer:
+            return writer.table(StandInLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class StandInLayerView(_TableView[StandInLayer]):
@@ -9439,8 +12354,13 @@ class RankLayer(_Table["RankLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> RankLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[RankLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(RankLayer, position)
         self = _new(RankLayer)
-        at, slot, self._extras = reader.table(RankLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -9450,11 +12370,20 @@ class RankLayer(_Table["RankLayerView"]):
         self.base = reader.child(json, "base", LayerBase)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        return writer.table(RankLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        known = writer.plans[RankLayer].get(present)
+        if known is None or self._extras or type(self) is not RankLayer:
+            return writer.table(RankLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class RankLayerView(_TableView[RankLayer]):
@@ -9476,8 +12405,13 @@ class ReduceLayer(_Table["ReduceLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReduceLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ReduceLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ReduceLayer, position)
         self = _new(ReduceLayer)
-        at, slot, self._extras = reader.table(ReduceLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ReduceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9491,13 +12425,28 @@ class ReduceLayer(_Table["ReduceLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ReduceDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ReduceDescriptor._write(self.descriptor, writer)
-        return writer.table(ReduceLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ReduceDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ReduceLayer].get(present)
+        if known is None or self._extras or type(self) is not ReduceLayer:
+            return writer.table(ReduceLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ReduceLayerView(_TableView[ReduceLayer]):
@@ -9522,12 +12471,20 @@ class ReduceDescriptor(_Table["ReduceDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReduceDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ReduceDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ReduceDescriptor, position)
         self = _new(ReduceDescriptor)
-        at, slot, self._extras = reader.table(ReduceDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.keepDims = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.axis = reader.numbers(at + slot[1], _UINTS) if slot[1] else _UINTS.absent
-        code = reader.i8[4 * at + slot[2]] if slot[2] else 0
-        self.reduceOperation = _ReduceOperation[code]
+        self.reduceOperation = (
+            _ReduceOperation[reader.i8[4 * at + slot[2]]]
+            if slot[2]
+            else ReduceOperation.Sum
+        )
         return self
 
     @staticmethod
@@ -9540,15 +12497,28 @@ class ReduceDescriptor(_Table["ReduceDescriptorView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.axis is not _UINTS.absent:
-            row[1] = writer.numbers(self.axis, _UINTS)
+    def _write(self, writer: _Writer) -> _Index:
+        axis_at = (
+            writer.numbers(self.axis, _UINTS) if self.axis is not _UINTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if axis_at:
+            values.append((at := at + 4) - axis_at)
+            present |= 1 << 1
         if self.keepDims is not False:
-            row[0] = _BIT[self.keepDims]
+            values.append(_BIT[self.keepDims])
+            present |= 1 << 0
         if self.reduceOperation != 0:
-            row[2] = self.reduceOperation
-        return writer.table(ReduceDescriptor, self, row)
+            values.append(self.reduceOperation)
+            present |= 1 << 2
+        known = writer.plans[ReduceDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ReduceDescriptor:
+            return writer.table(ReduceDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ReduceDescriptorView(_TableView[ReduceDescriptor]):
@@ -9597,10 +12567,15 @@ class UnidirectionalSequenceLstmDescriptor(
     def decode(
         reader: _Reader, position: _Index
     ) -> UnidirectionalSequenceLstmDescriptor:
-        self = _new(UnidirectionalSequenceLstmDescriptor)
-        at, slot, self._extras = reader.table(
-            UnidirectionalSequenceLstmDescriptor, position
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[UnidirectionalSequenceLstmDescriptor].get(
+            4 * at - reader.i32[at]
         )
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(UnidirectionalSequenceLstmDescriptor, position)
+        self = _new(UnidirectionalSequenceLstmDescriptor)
+        slot, self._extras = shape.slots, shape.extras
         self.activationFunc = reader.u32[at + slot[0]] if slot[0] else 0
         self.clippingThresCell = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.clippingThresProj = reader.f32[at + slot[2]] if slot[2] else 0.0
@@ -9626,25 +12601,44 @@ class UnidirectionalSequenceLstmDescriptor(
         self.timeMajor = reader.value(json, "timeMajor", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.activationFunc != 0:
-            row[0] = self.activationFunc
+            values.append(self.activationFunc)
+            present |= 1 << 0
         if self.clippingThresCell != 0 or _copysign(1, self.clippingThresCell) < 0:
-            row[1] = self.clippingThresCell
+            values.append(self.clippingThresCell)
+            present |= 1 << 1
         if self.clippingThresProj != 0 or _copysign(1, self.clippingThresProj) < 0:
-            row[2] = self.clippingThresProj
+            values.append(self.clippingThresProj)
+            present |= 1 << 2
         if self.cifgEnabled is not True:
-            row[3] = _BIT[self.cifgEnabled]
+            values.append(_BIT[self.cifgEnabled])
+            present |= 1 << 3
         if self.peepholeEnabled is not False:
-            row[4] = _BIT[self.peepholeEnabled]
+            values.append(_BIT[self.peepholeEnabled])
+            present |= 1 << 4
         if self.projectionEnabled is not False:
-            row[5] = _BIT[self.projectionEnabled]
+            values.append(_BIT[self.projectionEnabled])
+            present |= 1 << 5
         if self.layerNormEnabled is not False:
-            row[6] = _BIT[self.layerNormEnabled]
+            values.append(_BIT[self.layerNormEnabled])
+            present |= 1 << 6
         if self.timeMajor is not False:
-            row[7] = _BIT[self.timeMajor]
-        return writer.table(UnidirectionalSequenceLstmDescriptor, self, row)
+            values.append(_BIT[self.timeMajor])
+            present |= 1 << 7
+        known = writer.plans[UnidirectionalSequenceLstmDescriptor].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not UnidirectionalSequenceLstmDescriptor
+        ):
+            return writer.table(UnidirectionalSequenceLstmDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class UnidirectionalSequenceLstmDescriptorView(
@@ -9677,8 +12671,15 @@ class UnidirectionalSequenceLstmLayer(_Table["UnidirectionalSequenceLstmLayerVie
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> UnidirectionalSequenceLstmLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[UnidirectionalSequenceLstmLayer].get(
+            4 * at - reader.i32[at]
+        )
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(UnidirectionalSequenceLstmLayer, position)
         self = _new(UnidirectionalSequenceLstmLayer)
-        at, slot, self._extras = reader.table(UnidirectionalSequenceLstmLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             UnidirectionalSequenceLstmDescriptor.decode(reader, at + slot[1])
@@ -9702,17 +12703,40 @@ class UnidirectionalSequenceLstmLayer(_Table["UnidirectionalSequenceLstmLayerVie
         self.inputParams = reader.child(json, "inputParams", LstmInputParams)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = UnidirectionalSequenceLstmDescriptor._write(
-                self.descriptor, writer
-            )
-        if self.inputParams is not None:
-            row[2] = LstmInputParams._write(self.inputParams, writer)
-        return writer.table(UnidirectionalSequenceLstmLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            UnidirectionalSequenceLstmDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        inputParams_at = (
+            LstmInputParams._write(self.inputParams, writer)
+            if self.inputParams is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        if inputParams_at:
+            values.append((at := at + 4) - inputParams_at)
+            present |= 1 << 2
+        known = writer.plans[UnidirectionalSequenceLstmLayer].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not UnidirectionalSequenceLstmLayer
+        ):
+            return writer.table(UnidirectionalSequenceLstmLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class UnidirectionalSequenceLstmLayerView(_TableView[UnidirectionalSequenceLstmLayer]):
@@ -9751,14 +12775,23 @@ class BatchMatMulDescriptor(_Table["BatchMatMulDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchMatMulDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BatchMatMulDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BatchMatMulDescriptor, position)
         self = _new(BatchMatMulDescriptor)
-        at, slot, self._extras = reader.table(BatchMatMulDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.transposeX = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.transposeY = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         self.adjointX = reader.u8[4 * at + slot[2]] != 0 if slot[2] else False
         self.adjointY = reader.u8[4 * at + slot[3]] != 0 if slot[3] else False
-        self.dataLayoutX = _DataLayout[reader.i8[4 * at + slot[4]] if slot[4] else 1]
-        self.dataLayoutY = _DataLayout[reader.i8[4 * at + slot[5]] if slot[5] else 1]
+        self.dataLayoutX = (
+            _DataLayout[reader.i8[4 * at + slot[4]]] if slot[4] else DataLayout.NCHW
+        )
+        self.dataLayoutY = (
+            _DataLayout[reader.i8[4 * at + slot[5]]] if slot[5] else DataLayout.NCHW
+        )
         return self
 
     @staticmethod
@@ -9776,21 +12809,34 @@ class BatchMatMulDescriptor(_Table["BatchMatMulDescriptorView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.transposeX is not False:
-            row[0] = _BIT[self.transposeX]
+            values.append(_BIT[self.transposeX])
+            present |= 1 << 0
         if self.transposeY is not False:
-            row[1] = _BIT[self.transposeY]
+            values.append(_BIT[self.transposeY])
+            present |= 1 << 1
         if self.adjointX is not False:
-            row[2] = _BIT[self.adjointX]
+            values.append(_BIT[self.adjointX])
+            present |= 1 << 2
         if self.adjointY is not False:
-            row[3] = _BIT[self.adjointY]
+            values.append(_BIT[self.adjointY])
+            present |= 1 << 3
         if self.dataLayoutX != 1:
-            row[4] = self.dataLayoutX
+            values.append(self.dataLayoutX)
+            present |= 1 << 4
         if self.dataLayoutY != 1:
-            row[5] = self.dataLayoutY
-        return writer.table(BatchMatMulDescriptor, self, row)
+            values.append(self.dataLayoutY)
+            present |= 1 << 5
+        known = writer.plans[BatchMatMulDescriptor].get(present)
+        if known is None or self._extras or type(self) is not BatchMatMulDescriptor:
+            return writer.table(BatchMatMulDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BatchMatMulDescriptorView(_TableView[BatchMatMulDescriptor]):
@@ -9817,8 +12863,13 @@ class BatchMatMulLayer(_Table["BatchMatMulLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchMatMulLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BatchMatMulLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BatchMatMulLayer, position)
         self = _new(BatchMatMulLayer)
-        at, slot, self._extras = reader.table(BatchMatMulLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             BatchMatMulDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9832,13 +12883,28 @@ class BatchMatMulLayer(_Table["BatchMatMulLayerView"]):
         self.descriptor = reader.child(json, "descriptor", BatchMatMulDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = BatchMatMulDescriptor._write(self.descriptor, writer)
-        return writer.table(BatchMatMulLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            BatchMatMulDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[BatchMatMulLayer].get(present)
+        if known is None or self._extras or type(self) is not BatchMatMulLayer:
+            return writer.table(BatchMatMulLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BatchMatMulLayerView(_TableView[BatchMatMulLayer]):
@@ -9855,8 +12921,13 @@ class TileDescriptor(_Table["TileDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TileDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TileDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TileDescriptor, position)
         self = _new(TileDescriptor)
-        at, slot, self._extras = reader.table(TileDescriptor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.m_Multiples = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -9868,11 +12939,24 @@ class TileDescriptor(_Table["TileDescriptorView"]):
         self.m_Multiples = reader.value(json, "m_Multiples", _UINTS, _UINTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.m_Multiples is not _UINTS.absent:
-            row[0] = writer.numbers(self.m_Multiples, _UINTS)
-        return writer.table(TileDescriptor, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        m_Multiples_at = (
+            writer.numbers(self.m_Multiples, _UINTS)
+            if self.m_Multiples is not _UINTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if m_Multiples_at:
+            values.append((at := at + 4) - m_Multiples_at)
+            present |= 1 << 0
+        known = writer.plans[TileDescriptor].get(present)
+        if known is None or self._extras or type(self) is not TileDescriptor:
+            return writer.table(TileDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TileDescriptorView(_TableView[TileDescriptor]):
@@ -9891,8 +12975,13 @@ class TileLayer(_Table["TileLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TileLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TileLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TileLayer, position)
         self = _new(TileLayer)
-        at, slot, self._extras = reader.table(TileLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             TileDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9906,13 +12995,28 @@ class TileLayer(_Table["TileLayerView"]):
         self.descriptor = reader.child(json, "descriptor", TileDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = TileDescriptor._write(self.descriptor, writer)
-        return writer.table(TileLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            TileDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[TileLayer].get(present)
+        if known is None or self._extras or type(self) is not TileLayer:
+            return writer.table(TileLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TileLayerView(_TableView[TileLayer]):
@@ -9939,10 +13043,18 @@ class ScatterNdDescriptor(_Table["ScatterNdDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ScatterNdDescriptor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ScatterNdDescriptor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ScatterNdDescriptor, position)
         self = _new(ScatterNdDescriptor)
-        at, slot, self._extras = reader.table(ScatterNdDescriptor, position)
-        code = reader.i8[4 * at + slot[0]] if slot[0] else 0
-        self.m_Function = _ScatterNdFunction[code]
+        slot, self._extras = shape.slots, shape.extras
+        self.m_Function = (
+            _ScatterNdFunction[reader.i8[4 * at + slot[0]]]
+            if slot[0]
+            else ScatterNdFunction.Update
+        )
         self.m_InputEnabled = reader.u8[4 * at + slot[1]] != 0 if slot[1] else True
         self.m_Axis = reader.i32[at + slot[2]] if slot[2] else 0
         self.m_AxisEnabled = reader.u8[4 * at + slot[3]] != 0 if slot[3] else False
@@ -9959,17 +13071,28 @@ class ScatterNdDescriptor(_Table["ScatterNdDescriptorView"]):
         self.m_AxisEnabled = reader.value(json, "m_AxisEnabled", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.m_Axis != 0:
-            row[2] = self.m_Axis
+            values.append(self.m_Axis)
+            present |= 1 << 2
         if self.m_Function != 0:
-            row[0] = self.m_Function
+            values.append(self.m_Function)
+            present |= 1 << 0
         if self.m_InputEnabled is not True:
-            row[1] = _BIT[self.m_InputEnabled]
+            values.append(_BIT[self.m_InputEnabled])
+            present |= 1 << 1
         if self.m_AxisEnabled is not False:
-            row[3] = _BIT[self.m_AxisEnabled]
-        return writer.table(ScatterNdDescriptor, self, row)
+            values.append(_BIT[self.m_AxisEnabled])
+            present |= 1 << 3
+        known = writer.plans[ScatterNdDescriptor].get(present)
+        if known is None or self._extras or type(self) is not ScatterNdDescriptor:
+            return writer.table(ScatterNdDescriptor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ScatterNdDescriptorView(_TableView[ScatterNdDescriptor]):
@@ -9994,8 +13117,13 @@ class ScatterNdLayer(_Table["ScatterNdLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ScatterNdLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ScatterNdLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ScatterNdLayer, position)
         self = _new(ScatterNdLayer)
-        at, slot, self._extras = reader.table(ScatterNdLayer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ScatterNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -10009,13 +13137,28 @@ class ScatterNdLayer(_Table["ScatterNdLayerView"]):
         self.descriptor = reader.child(json, "descriptor", ScatterNdDescriptor)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.base is not None:
-            row[0] = LayerBase._write(self.base, writer)
-        if self.descriptor is not None:
-            row[1] = ScatterNdDescriptor._write(self.descriptor, writer)
-        return writer.table(ScatterNdLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
+        descriptor_at = (
+            ScatterNdDescriptor._write(self.descriptor, writer)
+            if self.descriptor is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if base_at:
+            values.append((at := at + 4) - base_at)
+            present |= 1 << 0
+        if descriptor_at:
+            values.append((at := at + 4) - descriptor_at)
+            present |= 1 << 1
+        known = writer.plans[ScatterNdLayer].get(present)
+        if known is None or self._extras or type(self) is not ScatterNdLayer:
+            return writer.table(ScatterNdLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ScatterNdLayerView(_TableView[ScatterNdLayer]):
@@ -10034,9 +13177,17 @@ class AnyLayer(_Table["AnyLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AnyLayer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[AnyLayer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(AnyLayer, position)
+        reader.spend(shape.cost, position)
         self = _new(AnyLayer)
-        at, slot, self._extras = reader.table(AnyLayer, position)
-        self.layer = _Layer.read(reader, at, slot, 1, self)
+        slot, self._extras = shape.slots, shape.extras
+        self.layer = (
+            _Layer.read(reader, at, slot, 1, self) if slot[1] or slot[0] else None
+        )
         return self
 
     @staticmethod
@@ -10045,10 +13196,27 @@ class AnyLayer(_Table["AnyLayerView"]):
         self.layer = _Layer.parse(reader, json, "layer", self)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        _Layer.put(writer, row, 1, self, self.layer)
-        return writer.table(AnyLayer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        layer_tag, layer_at = (
+            _Layer.put(writer, self, 1, self.layer)
+            if self.layer is not None or self._extras
+            else (0, 0)
+        )
+        values, at, present = writer.values, writer.size, 0
+        if layer_at:
+            values.append((at := at + 4) - layer_at)
+            present |= 1 << 1
+        if layer_tag:
+            values.append(layer_tag)
+            present |= 1 << 0
+        known = writer.plans[AnyLayer].get(present)
+        if known is None or self._extras or type(self) is not AnyLayer:
+            return writer.table(AnyLayer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class AnyLayerView(_TableView[AnyLayer]):
@@ -10072,8 +13240,13 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FeatureCompatibilityVersions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[FeatureCompatibilityVersions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(FeatureCompatibilityVersions, position)
         self = _new(FeatureCompatibilityVersions)
-        at, slot, self._extras = reader.table(FeatureCompatibilityVersions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.bindingIdsScheme = reader.u32[at + slot[0]] if slot[0] else 0
         self.weightsLayoutScheme = reader.u32[at + slot[1]] if slot[1] else 0
         self.constantTensorsAsInputs = reader.u32[at + slot[2]] if slot[2] else 0
@@ -10089,15 +13262,29 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.bindingIdsScheme != 0:
-            row[0] = self.bindingIdsScheme
+            values.append(self.bindingIdsScheme)
+            present |= 1 << 0
         if self.weightsLayoutScheme != 0:
-            row[1] = self.weightsLayoutScheme
+            values.append(self.weightsLayoutScheme)
+            present |= 1 << 1
         if self.constantTensorsAsInputs != 0:
-            row[2] = self.constantTensorsAsInputs
-        return writer.table(FeatureCompatibilityVersions, self, row)
+            values.append(self.constantTensorsAsInputs)
+            present |= 1 << 2
+        known = writer.plans[FeatureCompatibilityVersions].get(present)
+        if (
+            known is None
+            or self._extras
+            or type(self) is not FeatureCompatibilityVersions
+        ):
+            return writer.table(FeatureCompatibilityVersions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class FeatureCompatibilityVersionsView(_TableView[FeatureCompatibilityVersions]):
@@ -10129,8 +13316,13 @@ class SerializedGraph(_Table["SerializedGraphView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SerializedGraph:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SerializedGraph].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SerializedGraph, position)
         self = _new(SerializedGraph)
-        at, slot, self._extras = reader.table(SerializedGraph, position)
+        slot, self._extras = shape.slots, shape.extras
         self.layers = (
             reader.vector(at + slot[0], AnyLayer.decode) if slot[0] else _Absent()
         )
@@ -10156,17 +13348,44 @@ class SerializedGraph(_Table["SerializedGraphView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if _is_given(self.layers):
-            row[0] = writer.tables(self.layers, AnyLayer._write)
-        if self.inputIds is not _INTS.absent:
-            row[1] = writer.numbers(self.inputIds, _INTS)
-        if self.outputIds is not _INTS.absent:
-            row[2] = writer.numbers(self.outputIds, _INTS)
-        if self.featureVersions is not None:
-            row[3] = FeatureCompatibilityVersions._write(self.featureVersions, writer)
-        return writer.table(SerializedGraph, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        layers_at = writer.vector(self.layers, AnyLayer._write)
+        inputIds_at = (
+            writer.numbers(self.inputIds, _INTS)
+            if self.inputIds is not _INTS.absent
+            else 0
+        )
+        outputIds_at = (
+            writer.numbers(self.outputIds, _INTS)
+            if self.outputIds is not _INTS.absent
+            else 0
+        )
+        featureVersions_at = (
+            FeatureCompatibilityVersions._write(self.featureVersions, writer)
+            if self.featureVersions is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if layers_at:
+            values.append((at := at + 4) - layers_at)
+            present |= 1 << 0
+        if inputIds_at:
+            values.append((at := at + 4) - inputIds_at)
+            present |= 1 << 1
+        if outputIds_at:
+            values.append((at := at + 4) - outputIds_at)
+            present |= 1 << 2
+        if featureVersions_at:
+            values.append((at := at + 4) - featureVersions_at)
+            present |= 1 << 3
+        known = writer.plans[SerializedGraph].get(present)
+        if known is None or self._extras or type(self) is not SerializedGraph:
+            return writer.table(SerializedGraph, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SerializedGraphView(_TableView[SerializedGraph]):

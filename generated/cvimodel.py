@@ -7,6 +7,7 @@ The runtime comes first; the schema's own types follow it.
 
 from __future__ import annotations
 
+import gc
 import math
 import operator
 import os
@@ -14,12 +15,13 @@ import stat
 import struct
 import sys
 from abc import ABCMeta
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
 from functools import cache
 from itertools import repeat
-from types import GenericAlias
+from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _Either
 
@@ -257,6 +259,10 @@ class _Field:
         self.kind = kind
         self.default = default
         self.required = default is _NO_DEFAULT
+        # Values of this type can equal the default without being it.
+        self.plain = (
+            type(default) if isinstance(default, (int, float, str, list)) else None
+        )
         self.name = self.key = ""
         self.get: Callable[[Any], Any] = id
 
@@ -270,7 +276,8 @@ class _Field:
         if value is self.default or (type(value) is _Absent and not value):
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            return value == self.default and repr(value) == repr(self.default)  # -0.0
+            # The text tells 0.0 from -0.0.
+            return value == self.default and str(value) == str(self.default)
         return False
 
 
@@ -293,6 +300,16 @@ _OBJECT_COST = 64
 _FREE_REPEATS = 128 << 20
 _REPEATS_PER_BYTE = 16
 _TOO_MUCH = "the data refers to the same bytes so often that it passes the work limit"
+
+
+class _Nesting:
+    depth: int
+
+    def enter(self) -> None:
+        """Goes into a table that can hold itself."""
+        self.depth += 1
+        if self.depth > _MAX_DEPTH:
+            raise _Mistake(_TOO_DEEP)
 
 
 class _Unknown:
@@ -320,14 +337,9 @@ class _Unknown:
 _Other = TypeVar("_Other")
 
 
-class _TextReader:
+class _TextReader(_Nesting):
     def __init__(self) -> None:
         self.depth = 0
-
-    def enter(self) -> None:
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
 
     def begin(self, cls: type[_AnyObject], json: _Json) -> tuple[_AnyObject, _Json]:
         """A blank object, and its JSON with the keys checked."""
@@ -406,7 +418,7 @@ class _TextReader:
         return values
 
 
-class _TextWriter:
+class _TextWriter(_Nesting):
     def __init__(
         self, sink: Callable[[str], object], indent: int | None, drop_unknown: bool
     ) -> None:
@@ -414,6 +426,7 @@ class _TextWriter:
 
         self.sink, self.drop_unknown = sink, drop_unknown
         self.quote: Callable[[str], str] = encode_basestring_ascii
+        self.depth = 0
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
@@ -428,16 +441,23 @@ class _TextWriter:
         inner = self.newline = outer + self.step
         opening = before = f"{lead}{{{inner}"
         between = "," + inner
+        if value._recursive:
+            self.enter()
         for field in value._spec.fields:
             item = field.get(value)
-            if item is not field.default and not field.omits(item):
-                try:
-                    field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
-                except _Mistake as mistake:
-                    raise mistake.within(field.name)
-                before = between
-            elif field.required and not value._extras:
-                raise _Mistake(_MISSING, field.name)
+            if item is field.default or (
+                type(item) is field.plain and field.omits(item)
+            ):
+                if field.required and not value._extras:
+                    raise _Mistake(_MISSING, field.name)
+                continue
+            try:
+                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+            except _Mistake as mistake:
+                raise mistake.within(field.name)
+            before = between
+        if value._recursive:
+            self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
@@ -589,6 +609,11 @@ class _Float(_Scalar[float]):
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
                     shorter = f"{value:.{digits}}"
                     text = shorter if pack(float(shorter)) == bits else text
+            if bits[:2] == b"\0\0" and len(text) > 8:
+                # Above a power of two the floats lie twice as far apart as below.
+                above = f"{value * (1 + 2**-25.5):.8}", f"{value * (1 + 2**-25.5):.7}"
+                fits = [text, *(one for one in above if pack(float(one)) == bits)]
+                text = min(fits, key=len)
             texts.append(text)
         return texts
 
@@ -736,12 +761,14 @@ if sys.byteorder != "little":
 class _Memory:
     """Part of a buffer, as arrays of each type that is read often."""
 
-    def open(self, source: Any, data: memoryview, origin: int) -> None:
-        """`data` lies at `origin` in `source`."""
-        self.source, self.origin = source, origin
+    def __init__(self, data: memoryview) -> None:
         self.data = self.u8 = data
+        self.size: _Index = len(data)
+        # `bytes` slices faster than a memoryview, and cannot change under its slices.
+        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
+        self.store: Any = data.obj if self.is_bytes else data
         self.i8 = data.cast("b")
-        words = data[: len(data) & ~3] if len(data) & 3 else data
+        words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
         self.i32 = words.cast("i")
         self.f32 = words.cast("f")
@@ -750,7 +777,7 @@ class _Memory:
 def _sequence(values: Any) -> Any:
     if isinstance(values, list):
         return values
-    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) != 0
+    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) > 0
     if not indexed or isinstance(values, (str, Mapping)):
         raise _expected("a sequence", values)
     return values if hasattr(values, "tolist") else list(values)
@@ -790,7 +817,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_data", "_kind", "_start", "_stop")
-    _data: memoryview
+    _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
     _start: int
     _stop: int
@@ -818,7 +845,7 @@ class _Vector(Generic[_T]):
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
             for position, item in zip(positions, values):
-                self._kind.write(self._data, position, item)
+                self._kind.write(memoryview(self._data), position, item)
         except _Mistake as mistake:
             raise EncodeError(str(mistake)) from None
 
@@ -853,7 +880,7 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return self._data[self._start : self._stop]
+        return memoryview(self._data)[self._start : self._stop]
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -869,7 +896,7 @@ ABCMeta.register(Sequence, _Vector)
 
 
 def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
-    vector: _Vector[_T] = _new(_Vector)
+    vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._start = start
@@ -886,6 +913,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
+        self.width = element.size
+        self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
@@ -895,9 +924,10 @@ class _Numbers(_Kind[_T]):
 
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
-        values: Any = data.cast("b") if self.element.code[1] == "b" else data
-        if self.element.size > 1:
-            values = _vector(self.element, data, 0, len(data))
+        if self.width > 1:
+            values: Any = _vector(self.element, data, 0, len(data))
+        else:
+            values = data.cast("b") if self.element is _BYTE else data
         typed: _T = values
         return typed
 
@@ -979,7 +1009,9 @@ _FLOATS: _Numbers[_Vector[float]] = _Numbers(_FLOAT)
 _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 
 
-_SHORT_RUN = 64  # Up to this many bytes are not worth counting as work.
+# Shorter strings and vectors are not worth counting as work.
+_LONG_TEXT = 256
+_FEW_NUMBERS = 16
 
 
 class _Fault(_Mistake):
@@ -996,7 +1028,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots", "table")
+    __slots__ = ("cost", "extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         stored = struct.unpack(f"<{len(vtable) // 2}H", vtable)[2:]
@@ -1010,11 +1042,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.table = table
         self.size: _Index = size
-        # Only tables that branch or are large can multiply work; the rest go uncounted.
-        branches = sum(f.branches for f, at in zip(fields, self.offsets) if f and at)
-        self.cost: _Index = 16 * size if branches > 1 or size > 2 * _SHORT_RUN else 0
+        self.cost: _Index = 16 * size
         self.slots: tuple[int, ...] = tuple(slots)
         extra = [
             str(slot)
@@ -1027,148 +1056,159 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    def __init__(self, source: Any, data: memoryview, origin: int, root: Any) -> None:
-        self.open(source, data, origin)
+    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+
+    def __init__(self, data: memoryview, origin: int, root: Any) -> None:
+        _Memory.__init__(self, data)
+        self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
         self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[object, _Shape] = {}
+        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
         self.repeats: _Index = 0
         self.depth: _Index = 0
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.lowest: _Index = len(data)  # The first vtable.
-        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * len(data)
+        self.lowest: _Index = self.size  # The first vtable.
+        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
             raise _Fault(self, _TOO_MUCH, position, 4 * position)
 
-    def enter(self, position: _Index) -> None:
+    def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
-        self.spend(_OBJECT_COST, position)
+        self.spend(cost, position)
         self.depth += 1
         if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
         """Checks the extent of what the offset at `position` leads to."""
-        if stop > len(self.data):
-            reason = f"needs bytes {start} to {stop}, but the buffer ends at "
-            raise _Fault(self, f"{reason}{len(self.data)}", position, 4 * position)
-        self.end = max(self.end, stop)
+        if stop > self.end:
+            if stop > self.size:
+                reason = (
+                    f"{stop - start} bytes are needed, but {self.size - start} remain"
+                )
+                raise _Fault(self, reason, position, start)
+            self.end = stop
 
-    def broken(self, position: _Index) -> _Fault:
-        target = 4 * position + self.u32[position]
-        where = f"but the buffer ends at {len(self.data)}"
-        where = "which is misaligned" if target + 4 <= len(self.data) else where
-        reason = f"an offset leads to byte {target}, {where}"
-        return _Fault(self, reason, position, 4 * position)
-
-    def table(
-        self, cls: type[_Table[Any]], position: _Index
-    ) -> tuple[_Index, tuple[int, ...], tuple[object, ...]]:
-        """A table's word, its fields' distances from there, and its unknown slots."""
+    def follow(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
-        at = position + (offset >> 2)
-        start = 4 * at
-        try:
-            vtable = start - self.i32[at]
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3:
-            raise self.broken(position)
-        shape = self.shapes.get(vtable)
-        if shape is None or shape.table is not cls:
-            shape = self.shapes[vtable] = self.shape(cls, position, vtable)
+        start = 4 * position + offset
+        if start + 4 > self.size:
+            reason = f"an offset leads to byte {self.origin + start}, past the end"
+            raise _Fault(self, reason, position, 4 * position)
+        if offset & 3 or not offset:
+            reason = f"{offset} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
+    def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
+        """Checks a table and its vtable."""
+        start = self.follow(position)
+        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
+        shape = shapes.get(at)
+        if shape is None:
+            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+            if size < 4 or (at | size) & 1:
+                reason = f"no valid vtable lies at byte {self.origin + at}"
+                raise _Fault(self, reason, position, start)
+            if at + size > self.end:
+                self.reach(position, at, at + size)
+            self.lowest = min(at, self.lowest)
+            vtable = self.data[at : at + size].tobytes()
+            shape = cls._shapes.get(vtable)
+            if shape is None or size > _LONG_TEXT:
+                shape = self.new_shape(cls, vtable, position, start)
+            shapes[at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
-        if shape.cost:
-            self.spend(shape.cost, position)
-        return at, shape.slots, shape.extras
+        return shape
 
-    def shape(self, cls: type[_Table[Any]], position: _Index, start: _Index) -> _Shape:
-        key = (cls, start)  # Tables of several classes can share a vtable.
-        shape = self.shapes.get(key)
-        if shape is not None:
-            return shape
-        inside = 0 <= start <= len(self.data) - 4
-        size = self.u8[start] + 256 * self.u8[start + 1] if inside else 0
-        if size < 4 or (start | size) & 1:
-            reason = f"no valid vtable lies at byte {start}"
-            raise _Fault(self, reason, position, 4 * position + self.u32[position])
-        self.reach(position, start, start + size)
-        self.lowest = min(self.lowest, start)
-        vtable, known = self.data[start : start + size].tobytes(), cls._shapes
-        shape = known.get(vtable)
-        if shape is None or size > 4 * _SHORT_RUN:
-            self.spend(16 * size, position)
-        if shape is None:
-            try:
-                shape = _Shape(cls, vtable)
-            except _Mistake as mistake:
-                fault = _Fault(self, str(mistake), position, start)
-                raise fault.within(mistake.path) from None
-            if len(known) < 256:
-                known[vtable] = shape
-        self.shapes[key] = shape
+    def new_shape(
+        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
+    ) -> _Shape:
+        self.spend(8 * len(vtable), position)
+        try:
+            shape = _Shape(cls, vtable)
+        except _Mistake as mistake:
+            fault = _Fault(self, str(mistake), position, start)
+            raise fault.within(mistake.path) from None
+        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
+            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
         """The first byte of a vector's elements, and the byte after the last."""
+        start = self.follow(position)
+        stop = start + 4 + self.u32[start >> 2] * width
+        if stop > self.end:
+            self.reach(position, start, stop)
+        return start + 4, stop
+
+    def string(self, position: _Index) -> str:
         offset = self.u32[position]
         at = position + (offset >> 2)
         try:
-            size = self.u32[at] * width
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3 or not offset:
-            raise self.broken(position)
-        start = 4 * at + 4
-        stop = start + size
-        if stop > self.end:
-            self.reach(position, start, stop)
-        return start, stop
+            size = self.u32[at]
+            start = 4 * at + 4
+            stop = start + size
+            quick = size < _LONG_TEXT and offset and not offset & 3
+            if quick and stop < self.end and not self.u8[stop]:
+                raw = self.store[start:stop]
+                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
+                return text
+        except (IndexError, UnicodeDecodeError):
+            pass
+        return self.any_string(position)
 
-    def string(self, position: _Index) -> str:
+    def any_string(self, position: _Index) -> str:
         start, stop = self.span(position, 1)
-        if stop >= self.end:
-            self.reach(position, start, stop + 1)
+        self.reach(position, start, stop + 1)
         if self.u8[stop]:
             raise _Fault(self, "the string has no closing zero", position, stop)
-        if stop - start > 4 * _SHORT_RUN:
-            return self.long_string(position, start, stop)
-        return str(self.data[start:stop], "utf-8", "surrogateescape")
-
-    def long_string(self, position: _Index, start: _Index, stop: _Index) -> str:
-        """Decodes a string once however often it is shared, which costs less."""
         text = self.texts.get(start)
         if text is None:
-            self.spend(4 * (stop - start), position)
             text = str(self.data[start:stop], "utf-8", "surrogateescape")
-            self.texts[start] = text
+            if stop - start >= _LONG_TEXT:  # Decoded once, however often it is shared.
+                self.spend(4 * (stop - start), position)
+                self.texts[start] = text
         else:
             self.repeats += stop - start
-            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * len(self.data):
+            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * self.size:
                 raise _Fault(self, _TOO_MUCH, position, start)
         return text
 
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        element = kind.element
-        start, stop = self.span(position, element.size)
-        if start == stop:
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        start = 4 * at + 4
+        if start > self.end or offset & 3 or not offset:
+            return self.any_numbers(position, kind)
+        count = self.u32[at]
+        if not count:
             return kind.empty
-        if stop - start > _SHORT_RUN:
+        stop = start + count * kind.width
+        if stop > self.end:
+            return self.any_numbers(position, kind)
+        if count > _FEW_NUMBERS:
             self.spend(stop - start, position)
-        if element.size == 1:
+        if kind.width == 1:
             return kind.over(self.data[start:stop])
-        vector: Any = _new(_Vector)
-        vector._kind = element
-        vector._data = self.data
+        vector: Any = _Vector()
+        vector._kind = kind.element
+        vector._data = self.store
         vector._start = start
         vector._stop = stop
         typed: _T = vector
         return typed
+
+    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
+        start, stop = self.span(position, kind.width)
+        self.spend(stop - start, position)
+        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -1179,10 +1219,17 @@ class _Reader(_Memory):
         self, position: _Index, decode: Callable[[_Reader, _Index], _T]
     ) -> list[_T]:
         """A vector of tables or strings."""
-        start, stop = self.span(position, 4)
-        self.spend((stop - start) * (_OBJECT_COST // 4), position)
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        count = self.u32[at]
+        self.work -= count * _OBJECT_COST
+        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+            self.span(position, 4)
+            self.spend(0, position)
+        if count == 1:
+            return [decode(self, at + 1)]
         values = []
-        for element in range(start >> 2, stop >> 2):
+        for element in range(at + 1, at + 1 + count):
             values.append(decode(self, element))
         return values
 
@@ -1213,6 +1260,7 @@ class _Spec:
 class _Object:
     __slots__ = ("_extras",)
     _spec: ClassVar[_Spec]
+    _recursive: ClassVar[bool] = False  # Can it hold itself? Then its depth counts.
     _extras: tuple[object, ...]  # What was read beyond the fields.
 
     @staticmethod
@@ -1337,15 +1385,17 @@ class _Child(_Kind[_AnyObject]):
 
 
 def _walk(
-    kind: _Kind[Any], value: Any, path: str, above: tuple[int, ...]
+    kind: _Kind[Any], value: Any, path: str, above: tuple[_Object, ...]
 ) -> Iterator[_Unknown | EncodeError]:
     """Yields the unknown data and the bad values in and below a value."""
     try:
         kind.convert(value)
         if isinstance(value, _Object):
-            if id(value) in above:
+            if id(value) in map(id, above):
                 raise _Mistake("this object holds itself, which makes a cycle")
-            above = (*above, id(value))
+            above = (*above, value)
+            if sum(holder._recursive for holder in above) > _MAX_DEPTH:
+                raise _Mistake(_TOO_DEEP)
         for step, part_kind, part in kind.parts(value):
             yield from _walk(part_kind, part, _joined(path, _joined(step, "")), above)
         for extra in value._extras if isinstance(value, _Object) else ():
@@ -1444,7 +1494,6 @@ class _Slot(_Field, Generic[_T]):
         self.slot, self.peek = slot, peek
         self.code, self.size, self.alignment, self.linked = "I", 4, 4, True
         self.unit = 4  # The bytes in which `decode` counts this field's distance.
-        self.branches = False  # Can it lead straight to a table?
         self.before: list[_Slot[Any]] = []  # A union's tag.
 
     def inline(self, code: str, size: int, alignment: int) -> _Slot[_T]:
@@ -1511,6 +1560,9 @@ class _View(Generic[_T], metaclass=_ViewType):
             ]
             cls._class, viewed._view = viewed, cls
             viewed._spec = _Spec(viewed, fields)
+            if isinstance(viewed.decode, FunctionType):
+                # A bare function is found on its class sooner than a staticmethod.
+                type.__setattr__(viewed, "decode", viewed.decode)
             cls._described()
 
     @classmethod
@@ -1528,8 +1580,11 @@ class _View(Generic[_T], metaclass=_ViewType):
 class _Items(Sequence[_T]):
     """A vector whose elements are read as they are asked for."""
 
-    def __init__(self, reader: _Reader, at: range, kind: _Kind[Any], peek: _Peek):
-        self._reader, self._positions, self._kind, self._peek = reader, at, kind, peek
+    def __init__(
+        self, reader: _Reader, link: int, at: range, kind: _Kind[Any], peek: _Peek
+    ) -> None:
+        self._reader, self._position = reader, link
+        self._positions, self._kind, self._peek = at, kind, peek
 
     def __len__(self) -> int:
         return len(self._positions)
@@ -1541,7 +1596,7 @@ class _Items(Sequence[_T]):
     def __getitem__(self, index: Any) -> Any:
         place = self._positions[index]
         if type(place) is range:
-            return _Items(self._reader, place, self._kind, self._peek)
+            return _Items(self._reader, self._position, place, self._kind, self._peek)
         try:
             return self._peek(self._reader, place)
         except _Fault as fault:
@@ -1560,8 +1615,8 @@ class _Items(Sequence[_T]):
         try:
             _poke(self._kind, self._reader, position, value)
         except _Mistake as mistake:
-            vector = _path_to(self._reader, position >> 2).rpartition("[")[0]
-            raise EncodeError(str(mistake), f"{vector}[{index}]") from None
+            path = _joined(_path_to(self._reader, self._position), f"[{index}]")
+            raise EncodeError(str(mistake), path) from None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, (list, _Items)) and list(self) == list(other)
@@ -1572,7 +1627,10 @@ class _Items(Sequence[_T]):
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`."""
+    """The path from a view or its vector to the offset at byte `target`.
+
+    A search with no limit raises the first fault that it comes to.
+    """
     reader = value._reader
     steps: Iterator[tuple[str | int, int, _Peek]]
     if isinstance(value, _Items):
@@ -1594,6 +1652,8 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
+                if target == _UNLIMITED:
+                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -1618,6 +1678,16 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else "", path or "")
 
 
+def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
+    """Finds the offset that made an unchecked read fall off the end of the buffer."""
+    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
+    try:
+        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
+    except _Fault as fault:
+        return fault
+    return _Fault(reader, "an offset leads past the end", position, 4 * position)
+
+
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -1638,7 +1708,7 @@ def _peek_string(reader: _Reader, position: int) -> str:
 def _items(slot: int, kind: _Kind[Any], width: int, peek: _Peek) -> _Slot[_Items[Any]]:
     def peek_items(reader: _Reader, position: int) -> _Items[Any]:
         start, stop = reader.span(position >> 2, width)
-        return _Items(reader, range(start, stop, width), kind, peek)
+        return _Items(reader, position >> 2, range(start, stop, width), kind, peek)
 
     return _Slot(slot, _List(kind), peek_items, _Absent())
 
@@ -1688,164 +1758,218 @@ def _required(field: _Slot[Any]) -> _Slot[Any]:
     return field
 
 
-_Row = dict[int, Any]  # The values of one table by slot, in the order to store them.
-_ZEROS = (b"", b"\0", b"\0\0", b"\0\0\0", b"\0\0\0\0")
-_pack_length = _UINT.pack
+_GATHERED = 256  # Longer strings and vectors are not copied until the very end.
+_COUNTED = [f"I{size}s" for size in range(_GATHERED + 5)]
 
 
 class _Plan:
-    """How one class stores one set of present fields."""
+    """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("alignment", "links", "pack", "size", "vtable")
+    __slots__ = ("code", "size", "vtable")
 
-    def __init__(self, table: type[_Table[Any]], slots: tuple[int, ...]) -> None:
-        fields = [table._stored[slot] for slot in slots]
-        if any(field not in fields for field in table._spec.required):
-            raise _Mistake("a required field is missing")
-        codes, size, offsets = "<i", 0, [0] * (max(slots, default=-1) + 1)
-        self.alignment: _Index = 4
-        self.links: list[tuple[int, int]] = []
-        for field in filter(None, fields):
+    def __init__(self, table: type[_Table[Any]], present: int) -> None:
+        for needed in filter(None, table._stored):
+            if needed.required and not present >> needed.slot & 1:
+                raise _Mistake(_MISSING, needed.name)
+        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
+        # As `_write` gives them: offsets first, and the most aligned first.
+        fields.sort(key=lambda field: (not field.linked, -field.alignment))
+        code, size, ends = "", 0, [0] * present.bit_length()
+        for field in fields:
             gap = -size % field.alignment
-            offsets[field.slot] = 4 + size + gap
-            codes += f"{gap}x{field.code}"
-            size += gap + field.size
-            self.alignment = max(self.alignment, field.alignment)
-            if field.linked:
-                self.links.append((field.slot, offsets[field.slot]))
+            code = field.code + "x" * gap + code
+            size = ends[field.slot] = size + gap + field.size
+        self.code = "i" + "x" * (-size % 4) + code
         self.size: _Index = 4 + size + -size % 4
-        self.pack = struct.Struct(f"{codes}{-size % 4}x").pack
+        offsets = [end and self.size - end for end in ends]
         entries = (4 + 2 * len(offsets), self.size, *offsets)
         self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
 
 
-class _Writer:
+class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
+        self.values: list[Any] = []
+        self.codes: list[str] = []
         self.chunks: list[Any] = []
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
-        self.depth: _Index = 0
+        self.depth = 0
         self.alignment: _Index = 4
+        self.empty: _Index = 0  # One vector serves for all the empty ones.
+        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
+            dict
+        )
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def enter(self) -> None:
-        """Goes into a table that can hold itself."""
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
+    def flush(self) -> None:
+        self.codes.append("<")
+        self.codes.reverse()
+        self.values.reverse()
+        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
+        self.codes.clear()
+        self.values.clear()
 
-    def put(self, data: Any) -> int:
-        self.chunks.append(data)
+    def put(self, data: bytes) -> _Index:
+        self.values.append(data)
+        self.codes.append(f"{len(data)}s")
         self.size += len(data)
         return self.size
 
     def align(self, size: _Index, alignment: _Index) -> None:
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
-        self.put(bytes(-(self.size + size) % alignment))
-        self.alignment = max(self.alignment, alignment)
+        gap = -(self.size + size) % alignment
+        if gap:
+            self.codes.append("x" * gap)
+            self.size += gap
+        if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
+            self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], row: _Row) -> int:
-        if type(table) is not cls or table._extras:
-            if not isinstance(table, cls):
-                raise _expected(cls.__name__, table)
-            if not self.drop_unknown and _Unknown in map(type, table._extras):
-                raise _Mistake("unknown data would be lost")
-        slots = tuple(row)
-        plan = cls._plans.get(slots)
+    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
+        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+        if not isinstance(table, cls):
+            raise _expected(cls.__name__, table)
+        if (
+            table._extras
+            and not self.drop_unknown
+            and _Unknown in map(type, table._extras)
+        ):
+            raise _Mistake("unknown data would be lost")
+        plan = cls._plans.get(present)
         if plan is None:
-            plan = _Plan(cls, slots)
+            plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
-                cls._plans[slots] = plan
-        vtable = self.vtables.get(plan.vtable)
-        if vtable is None:
-            vtable = self.vtables[plan.vtable] = self.put(plan.vtable)
-        if plan.alignment > 4:
-            self.align(plan.size - 4, plan.alignment)
+                cls._plans[present] = plan
         self.size = at = self.size + plan.size
-        for slot, offset in plan.links:
-            row[slot] = at - offset - row[slot]
-        self.chunks.append(plan.pack(vtable - at, *row.values()))
+        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
+        self.codes.append(plan.code)
+        self.values.append(vtable - at)
+        if vtable > at:
+            self.put(plan.vtable)
+        self.plans[cls][present] = plan.code, plan.size, vtable
         return at
 
-    def string(self, text: str) -> int:
-        if len(text) > 256:  # So that what was read shared cannot grow vastly.
-            return self.shared_string(text)
-        data = str.encode(text, "utf-8", "surrogateescape")
-        size = len(data)
-        self.chunks.append(_pack_length(size) + data + _ZEROS[4 - (size & 3)])
-        self.size = at = self.size + (size | 3) + 5
-        return at
-
-    def shared_string(self, text: str) -> int:
-        if text not in self.texts:
-            data = str.encode(text, "utf-8", "surrogateescape")
-            self.texts[text] = self.counted(data + b"\0", len(data), 4)
-        return self.texts[text]
-
-    def counted(self, data: Any, count: int, alignment: _Index) -> int:
+    def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
         size: _Index = len(data)
         if size & 3 or alignment > 4:
-            self.align(size, max(alignment, 4))
-        self.chunks.append(data)
-        self.chunks.append(_pack_length(count))
+            self.align(size, alignment)
+        if size > 8 * _GATHERED:
+            self.flush()
+            self.chunks.append(data)
+            self.codes.append("I")
+        else:
+            self.values.append(data if type(data) is bytes else data.tobytes())
+            self.codes.append(f"I{size}s")
+        self.values.append(count)
         self.size = at = self.size + size + 4
         return at
 
-    def numbers(self, values: Any, kind: _Numbers[Any], alignment: _Index = 4) -> int:
+    def numbers(
+        self, values: Any, kind: _Numbers[Any], alignment: _Index = 4
+    ) -> _Index:
+        if values is kind.empty and alignment <= 8:
+            if not self.empty:
+                self.empty = self.counted(b"", 0, 8)
+            return self.empty
         element = kind.element
         if type(values) is _Vector and values._kind is element:
-            data = values._data[values._start : values._stop]
-        else:
-            data = kind.pack(values)
-        return self.counted(data, len(data) // element.size, alignment)
+            start: _Index = values._start
+            size: _Index = values._stop - start
+            if size <= _GATHERED and not size & 3:
+                data = values._data[start : start + size]
+                if alignment > 4:
+                    self.align(size, alignment)
+                gathered = self.values
+                gathered.append(data if type(data) is bytes else data.tobytes())
+                gathered.append(size // element.size)
+                self.codes.append(_COUNTED[size])
+                self.size = at = self.size + size + 4
+                return at
+        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            return self.counted(values, len(values), alignment)
+        packed = kind.pack(values)
+        return self.counted(packed, len(packed) // element.size, alignment)
 
-    def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> int:
+    def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> _Index:
         return self.counted(kind.pack_all(_sequence(values)), len(values), alignment)
 
-    def tables(
-        self, values: Any, write: Callable[[Any, _Writer], int], alignment: _Index = 4
-    ) -> int:
+    def vector(
+        self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
+    ) -> _Index:
+        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        if type(items) is not list:
+            if type(items) is _Absent and not items:
+                return 0
+            items = _sequence(items)
+        values = self.values
+        if len(items) == 1 and alignment == 4:
+            position = write(items[0], self)
+            self.size = at = self.size + 8
+            values.append(at - 4 - position if position else 0)
+            values.append(1)
+            self.codes.append("2I")
+            return at
         positions = []
-        for value in reversed(values if type(values) is list else _sequence(values)):
-            positions.append(write(value, self))
-        return self.offsets(positions, alignment)
-
-    def strings(
-        self, values: Any, write: Callable[[str], int], alignment: _Index = 4
-    ) -> int:
-        positions = [write(text) for text in reversed(_sequence(values))]
-        return self.offsets(positions, alignment)
-
-    def offsets(self, positions: list[int], alignment: _Index = 4) -> int:
-        """Writes a vector that leads to `positions`, which are given last first."""
+        for item in items:
+            positions.append(write(item, self))
+            if len(values) > 4096:
+                self.flush()
         if alignment > 4:
             self.align(4 * len(positions), alignment)
-        at = self.size
-        words = []
-        for position in positions:
+        count, at = len(positions), self.size + 4
+        while positions:
+            position = positions.pop()
+            values.append(at - position if position else 0)
             at += 4
-            words.append(at - position if position else 0)
-        words.append(len(positions))
-        words.reverse()
-        self.chunks.append(struct.pack(f"<{len(words)}I", *words))
-        self.size = at + 4
-        return at + 4
+        values.append(count)
+        self.codes.append(f"{count + 1}I" if count else "I")
+        self.size = at
+        return at
 
-    def finish(self, root: int, identifier: bytes, size_prefixed: bool) -> list[Any]:
+    def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
-        self.align(4 + 4 * size_prefixed + len(identifier), self.alignment)
+        if self.alignment > 4:
+            self.align(4 + 4 * size_prefixed + len(identifier), self.alignment)
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.chunks.append(_pack_length(size - root) + identifier)
+        self.values += identifier, size - root
+        self.codes.append("I4s" if identifier else "I0s")
         if size_prefixed:
-            self.chunks.append(_pack_length(size + self.far_size))
+            self.values.append(size + self.far_size)
+            self.codes.append("I")
+        self.flush()
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
+
+
+def _write_string(text: str, writer: _Writer) -> _Index:
+    if writer.texts and text in writer.texts:
+        return writer.texts[text]
+    try:
+        data = str.encode(text)
+    except UnicodeEncodeError:
+        return _write_shared(text, writer)
+    size: _Index = len(data)
+    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+        return _write_shared(text, writer)
+    padded = (size | 3) + 1
+    values = writer.values
+    values.append(data)
+    values.append(size)
+    writer.codes.append(_COUNTED[padded])
+    writer.size = at = writer.size + padded + 4
+    return at
+
+
+def _write_shared(text: str, writer: _Writer) -> _Index:
+    if text not in writer.texts:
+        data = str.encode(text, "utf-8", "surrogateescape")
+        writer.texts[text] = writer.counted(data + b"\0", len(data), 4)
+    return writer.texts[text]
 
 
 _Path = Union[str, "os.PathLike[str]"]
@@ -3170,7 +3294,7 @@ class _Table(_Object, Generic[_AnyView]):
     _view: ClassVar[Any]
     _stored: ClassVar[list[_Slot[Any] | None]]  # The fields by slot.
     _shapes: ClassVar[dict[bytes, _Shape]]
-    _plans: ClassVar[dict[tuple[int, ...], _Plan]]
+    _plans: ClassVar[dict[int, _Plan]]
 
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
@@ -3179,7 +3303,7 @@ class _Table(_Object, Generic[_AnyView]):
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
         raise NotImplementedError
 
-    def _write(self, writer: _Writer) -> int:
+    def _write(self, writer: _Writer) -> _Index:
         raise NotImplementedError
 
     @classmethod
@@ -3258,7 +3382,7 @@ def _open(
             reason = f"expected the identifier {cls._identifier!r}, found {found!r}"
             advice = _hint(data) or "; pass check_identifier=False to read it anyway"
             raise DecodeError(reason + advice, cls.__name__, offset + 4)
-    return _Reader(source, data, offset, cls)
+    return _Reader(data, offset, cls)
 
 
 def _hint(data: memoryview) -> str:
@@ -3274,18 +3398,30 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    # The collector would scan the growing tree again and again, and find no garbage.
+    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        return cls.decode(reader, position) if position else _decode_root(reader)
+        if paused:
+            gc.disable()
+        return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
+    finally:
+        if paused:
+            gc.enable()
 
 
-def _decode_root(reader: _Reader) -> Any:
-    """Decodes a whole buffer, and notes any bytes before or after its objects."""
-    root, data = reader.root.decode(reader, 0), reader.data
-    first, end = min(reader.lowest, reader.u32[0]), reader.end
+def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    """Decodes a table; for a root, also notes bytes before or after its objects."""
+    try:
+        root = cls.decode(reader, position)
+    except IndexError:
+        raise _overrun(reader, cls, position) from None
+    if position:
+        return root
+    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
     if first > 8 or end < len(data) or (first > 4 and not root._identifier):
         header = 8 if root._identifier else 4
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
@@ -3315,15 +3451,14 @@ class _TableView(_View[_T]):
         view = _new(cls)
         view._reader = reader
         view._position = position = position >> 2
-        at = reader.table(cls._class, position)[0]
-        view._start = 4 * at
-        view._offsets = reader.shapes[4 * at - reader.i32[at]].offsets
+        view._offsets = reader.table(cls._class, position).offsets
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:
         """The full object, with all that lies below it."""
         old = self._reader
-        reader = _Reader(old.source, old.data, old.origin, old.root)
+        reader = _Reader(old.data, old.origin, old.root)
         reader.outer = old.outer
         table: _T = _decode(self._class, reader, self._position)
         return table
@@ -3331,9 +3466,7 @@ class _TableView(_View[_T]):
 
 def _table(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
     kind = _Child(lambda: view()._class)
-    field: _Slot[Any] = _Slot(slot, kind, lambda r, at: view()._peek(r, at), None)
-    field.branches = True
-    return field
+    return _Slot(slot, kind, lambda reader, at: view()._peek(reader, at), None)
 
 
 def _tables(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_Items[_AnyView]]:
@@ -3516,7 +3649,7 @@ def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader | None:
         return None
     if stop - start < 8:
         raise _Fault(reader, "too few bytes for a nested FlatBuffer", position, start)
-    inner = _Reader(reader.source, reader.data[start:stop], reader.origin + start, cls)
+    inner = _Reader(reader.data[start:stop], reader.origin + start, cls)
     inner.outer, inner.work, inner.depth = (reader, position), reader.work, reader.depth
     return inner
 
@@ -3532,7 +3665,7 @@ def _read_nested(
             )
         return None
     inner.repeats = reader.repeats
-    root = _decode_root(inner)
+    root = _decode_at(cls, inner, 0)
     reader.work, reader.repeats = inner.work, inner.repeats
     reader.spend(256 + len(inner.data) // 4, position)
     return root
@@ -3540,7 +3673,7 @@ def _read_nested(
 
 def _write_nested(
     writer: _Writer, root: Any, cls: type[_Table[Any]], alignment: int = 4
-) -> int:
+) -> _Index:
     inner = _Writer(writer.drop_unknown)
     inner.depth = writer.depth
     data = b"".join(inner.finish(cls._write(root, inner), cls._identifier, False))
@@ -3607,12 +3740,15 @@ class _Packing(_Child[_AnyStruct]):
         packer = struct.Struct(code)
         self.pack, self.unpack = packer.pack, packer.unpack_from
         self.size, self.alignment = packer.size, alignment
+        self.cls: type | None = None  # The last one that was checked.
 
     def given(self, value: _AnyStruct | None) -> _AnyStruct:
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        data: bytes = self.convert(value)._pack()
+        if type(value) is not self.cls:
+            self.cls = type(self.convert(value))
+        data: bytes = value._pack()
         return data
 
     def pack_all(self, values: Any) -> bytes:
@@ -3643,7 +3779,7 @@ class _Packing(_Child[_AnyStruct]):
         reader.spend(16 * (stop - start), position)
         return self.run(reader, start, stop)
 
-    def write_vector(self, writer: _Writer, values: Any, alignment: int = 1) -> int:
+    def write_vector(self, writer: _Writer, values: Any, alignment: int = 4) -> _Index:
         alignment = max(alignment, self.alignment)
         return writer.counted(self.pack_all(values), len(values), alignment)
 
@@ -3655,7 +3791,7 @@ class _Packing(_Child[_AnyStruct]):
         reader.spend(4 * self.size, position)
         return start
 
-    def write_apart(self, value: Any, writer: _Writer) -> int:
+    def write_apart(self, value: Any, writer: _Writer) -> _Index:
         writer.align(self.size, max(self.alignment, 4))
         return writer.put(self.packed(value))
 
@@ -3690,7 +3826,7 @@ class _Array(_Kind[Any], Generic[_T]):
             return self.decode(reader, position)
         element, at = self.element, range(position, position + self.size, self.width)
         peek = element.peek if isinstance(element, _Packing) else _peek_scalar(element)
-        return _Items(reader, at, element, peek)
+        return _Items(reader, position >> 2, at, element, peek)
 
     def packed(self, values: Any) -> bytes:
         values = self.convert(values)
@@ -3851,8 +3987,13 @@ class FloatAttr(_Table["FloatAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloatAttr:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[FloatAttr].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(FloatAttr, position)
         self = _new(FloatAttr)
-        at, slot, self._extras = reader.table(FloatAttr, position)
+        slot, self._extras = shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.f32[at + slot[1]] if slot[1] else 0.0
         return self
@@ -3864,13 +4005,23 @@ class FloatAttr(_Table["FloatAttrView"]):
         self.value = reader.value(json, "value", _FLOAT, 0.0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.key is not None:
-            row[0] = writer.string(self.key)
+    def _write(self, writer: _Writer) -> _Index:
+        key_at = _write_string(self.key, writer) if self.key is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if key_at:
+            values.append((at := at + 4) - key_at)
+            present |= 1 << 0
         if self.value != 0 or _copysign(1, self.value) < 0:
-            row[1] = self.value
-        return writer.table(FloatAttr, self, row)
+            values.append(self.value)
+            present |= 1 << 1
+        known = writer.plans[FloatAttr].get(present)
+        if known is None or self._extras or type(self) is not FloatAttr:
+            return writer.table(FloatAttr, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class FloatAttrView(_TableView[FloatAttr]):
@@ -3888,8 +4039,13 @@ class BoolAttr(_Table["BoolAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BoolAttr:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BoolAttr].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BoolAttr, position)
         self = _new(BoolAttr)
-        at, slot, self._extras = reader.table(BoolAttr, position)
+        slot, self._extras = shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         return self
@@ -3901,13 +4057,23 @@ class BoolAttr(_Table["BoolAttrView"]):
         self.value = reader.value(json, "value", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.key is not None:
-            row[0] = writer.string(self.key)
+    def _write(self, writer: _Writer) -> _Index:
+        key_at = _write_string(self.key, writer) if self.key is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if key_at:
+            values.append((at := at + 4) - key_at)
+            present |= 1 << 0
         if self.value is not False:
-            row[1] = _BIT[self.value]
-        return writer.table(BoolAttr, self, row)
+            values.append(_BIT[self.value])
+            present |= 1 << 1
+        known = writer.plans[BoolAttr].get(present)
+        if known is None or self._extras or type(self) is not BoolAttr:
+            return writer.table(BoolAttr, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BoolAttrView(_TableView[BoolAttr]):
@@ -3925,8 +4091,13 @@ class IntAttr(_Table["IntAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntAttr:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[IntAttr].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(IntAttr, position)
         self = _new(IntAttr)
-        at, slot, self._extras = reader.table(IntAttr, position)
+        slot, self._extras = shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -3938,13 +4109,23 @@ class IntAttr(_Table["IntAttrView"]):
         self.value = reader.value(json, "value", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.key is not None:
-            row[0] = writer.string(self.key)
+    def _write(self, writer: _Writer) -> _Index:
+        key_at = _write_string(self.key, writer) if self.key is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if key_at:
+            values.append((at := at + 4) - key_at)
+            present |= 1 << 0
         if self.value != 0:
-            row[1] = self.value
-        return writer.table(IntAttr, self, row)
+            values.append(self.value)
+            present |= 1 << 1
+        known = writer.plans[IntAttr].get(present)
+        if known is None or self._extras or type(self) is not IntAttr:
+            return writer.table(IntAttr, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class IntAttrView(_TableView[IntAttr]):
@@ -3962,8 +4143,13 @@ class StrAttr(_Table["StrAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StrAttr:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[StrAttr].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(StrAttr, position)
         self = _new(StrAttr)
-        at, slot, self._extras = reader.table(StrAttr, position)
+        slot, self._extras = shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.string(at + slot[1]) if slot[1] else None
         return self
@@ -3975,13 +4161,24 @@ class StrAttr(_Table["StrAttrView"]):
         self.value = reader.value(json, "value", _STRING, None)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.key is not None:
-            row[0] = writer.string(self.key)
-        if self.value is not None:
-            row[1] = writer.string(self.value)
-        return writer.table(StrAttr, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        key_at = _write_string(self.key, writer) if self.key is not None else 0
+        value_at = _write_string(self.value, writer) if self.value is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if key_at:
+            values.append((at := at + 4) - key_at)
+            present |= 1 << 0
+        if value_at:
+            values.append((at := at + 4) - value_at)
+            present |= 1 << 1
+        known = writer.plans[StrAttr].get(present)
+        if known is None or self._extras or type(self) is not StrAttr:
+            return writer.table(StrAttr, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class StrAttrView(_TableView[StrAttr]):
@@ -4001,8 +4198,13 @@ class FloatArrayAttr(_Table["FloatArrayAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloatArrayAttr:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[FloatArrayAttr].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(FloatArrayAttr, position)
         self = _new(FloatArrayAttr)
-        at, slot, self._extras = reader.table(FloatArrayAttr, position)
+        slot, self._extras = shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = (
             reader.numbers(at + slot[1], _FLOATS) if slot[1] else _FLOATS.absent
@@ -4016,13 +4218,28 @@ class FloatArrayAttr(_Table["FloatArrayAttrView"]):
         self.value = reader.value(json, "value", _FLOATS, _FLOATS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.key is not None:
-            row[0] = writer.string(self.key)
-        if self.value is not _FLOATS.absent:
-            row[1] = writer.numbers(self.value, _FLOATS)
-        return writer.table(FloatArrayAttr, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        key_at = _write_string(self.key, writer) if self.key is not None else 0
+        value_at = (
+            writer.numbers(self.value, _FLOATS)
+            if self.value is not _FLOATS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if key_at:
+            values.append((at := at + 4) - key_at)
+            present |= 1 << 0
+        if value_at:
+            values.append((at := at + 4) - value_at)
+            present |= 1 << 1
+        known = writer.plans[FloatArrayAttr].get(present)
+        if known is None or self._extras or type(self) is not FloatArrayAttr:
+            return writer.table(FloatArrayAttr, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class FloatArrayAttrView(_TableView[FloatArrayAttr]):
@@ -4042,8 +4259,13 @@ class IntArrayAttr(_Table["IntArrayAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntArrayAttr:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[IntArrayAttr].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(IntArrayAttr, position)
         self = _new(IntArrayAttr)
-        at, slot, self._extras = reader.table(IntArrayAttr, position)
+        slot, self._extras = shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         return self
@@ -4055,13 +4277,26 @@ class IntArrayAttr(_Table["IntArrayAttrView"]):
         self.value = reader.value(json, "value", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.key is not None:
-            row[0] = writer.string(self.key)
-        if self.value is not _INTS.absent:
-            row[1] = writer.numbers(self.value, _INTS)
-        return writer.table(IntArrayAttr, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        key_at = _write_string(self.key, writer) if self.key is not None else 0
+        value_at = (
+            writer.numbers(self.value, _INTS) if self.value is not _INTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if key_at:
+            values.append((at := at + 4) - key_at)
+            present |= 1 << 0
+        if value_at:
+            values.append((at := at + 4) - value_at)
+            present |= 1 << 1
+        known = writer.plans[IntArrayAttr].get(present)
+        if known is None or self._extras or type(self) is not IntArrayAttr:
+            return writer.table(IntArrayAttr, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class IntArrayAttrView(_TableView[IntArrayAttr]):
@@ -4101,8 +4336,14 @@ class Attribute(_Table["AttributeView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Attribute:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Attribute].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Attribute, position)
+        reader.spend(shape.cost, position)
         self = _new(Attribute)
-        at, slot, self._extras = reader.table(Attribute, position)
+        slot, self._extras = shape.slots, shape.extras
         self.float_attr = FloatAttr.decode(reader, at + slot[0]) if slot[0] else None
         self.bool_attr = BoolAttr.decode(reader, at + slot[1]) if slot[1] else None
         self.int_attr = IntAttr.decode(reader, at + slot[2]) if slot[2] else None
@@ -4126,21 +4367,58 @@ class Attribute(_Table["AttributeView"]):
         self.int_array_attr = reader.child(json, "int_array_attr", IntArrayAttr)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.float_attr is not None:
-            row[0] = FloatAttr._write(self.float_attr, writer)
-        if self.bool_attr is not None:
-            row[1] = BoolAttr._write(self.bool_attr, writer)
-        if self.int_attr is not None:
-            row[2] = IntAttr._write(self.int_attr, writer)
-        if self.str_attr is not None:
-            row[3] = StrAttr._write(self.str_attr, writer)
-        if self.float_array_attr is not None:
-            row[4] = FloatArrayAttr._write(self.float_array_attr, writer)
-        if self.int_array_attr is not None:
-            row[5] = IntArrayAttr._write(self.int_array_attr, writer)
-        return writer.table(Attribute, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        float_attr_at = (
+            FloatAttr._write(self.float_attr, writer)
+            if self.float_attr is not None
+            else 0
+        )
+        bool_attr_at = (
+            BoolAttr._write(self.bool_attr, writer) if self.bool_attr is not None else 0
+        )
+        int_attr_at = (
+            IntAttr._write(self.int_attr, writer) if self.int_attr is not None else 0
+        )
+        str_attr_at = (
+            StrAttr._write(self.str_attr, writer) if self.str_attr is not None else 0
+        )
+        float_array_attr_at = (
+            FloatArrayAttr._write(self.float_array_attr, writer)
+            if self.float_array_attr is not None
+            else 0
+        )
+        int_array_attr_at = (
+            IntArrayAttr._write(self.int_array_attr, writer)
+            if self.int_array_attr is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if float_attr_at:
+            values.append((at := at + 4) - float_attr_at)
+            present |= 1 << 0
+        if bool_attr_at:
+            values.append((at := at + 4) - bool_attr_at)
+            present |= 1 << 1
+        if int_attr_at:
+            values.append((at := at + 4) - int_attr_at)
+            present |= 1 << 2
+        if str_attr_at:
+            values.append((at := at + 4) - str_attr_at)
+            present |= 1 << 3
+        if float_array_attr_at:
+            values.append((at := at + 4) - float_array_attr_at)
+            present |= 1 << 4
+        if int_array_attr_at:
+            values.append((at := at + 4) - int_array_attr_at)
+            present |= 1 << 5
+        known = writer.plans[Attribute].get(present)
+        if known is None or self._extras or type(self) is not Attribute:
+            return writer.table(Attribute, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class AttributeView(_TableView[Attribute]):
@@ -4163,8 +4441,13 @@ class Parameter(_Table["ParameterView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Parameter:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Parameter].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Parameter, position)
         self = _new(Parameter)
-        at, slot, self._extras = reader.table(Parameter, position)
+        slot, self._extras = shape.slots, shape.extras
         self.attributes = (
             reader.vector(at + slot[0], Attribute.decode) if slot[0] else _Absent()
         )
@@ -4176,11 +4459,20 @@ class Parameter(_Table["ParameterView"]):
         self.attributes = reader.children(json, "attributes", Attribute)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if _is_given(self.attributes):
-            row[0] = writer.tables(self.attributes, Attribute._write)
-        return writer.table(Parameter, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        attributes_at = writer.vector(self.attributes, Attribute._write)
+        values, at, present = writer.values, writer.size, 0
+        if attributes_at:
+            values.append((at := at + 4) - attributes_at)
+            present |= 1 << 0
+        known = writer.plans[Parameter].get(present)
+        if known is None or self._extras or type(self) is not Parameter:
+            return writer.table(Parameter, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ParameterView(_TableView[Parameter]):
@@ -4196,8 +4488,13 @@ class Shape(_Table["ShapeView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Shape:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Shape].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Shape, position)
         self = _new(Shape)
-        at, slot, self._extras = reader.table(Shape, position)
+        slot, self._extras = shape.slots, shape.extras
         self.dim = reader.numbers(at + slot[0], _LONGS)
         return self
 
@@ -4207,11 +4504,22 @@ class Shape(_Table["ShapeView"]):
         self.dim = reader.value(json, "dim", _LONGS, _LONGS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.dim is not _LONGS.absent:
-            row[0] = writer.numbers(self.dim, _LONGS, 8)
-        return writer.table(Shape, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        dim_at = (
+            writer.numbers(self.dim, _LONGS, 8) if self.dim is not _LONGS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if dim_at:
+            values.append((at := at + 4) - dim_at)
+            present |= 1 << 0
+        known = writer.plans[Shape].get(present)
+        if known is None or self._extras or type(self) is not Shape:
+            return writer.table(Shape, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ShapeView(_TableView[Shape]):
@@ -4239,9 +4547,16 @@ class QuantInfo(_Table["QuantInfoView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantInfo:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[QuantInfo].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(QuantInfo, position)
         self = _new(QuantInfo)
-        at, slot, self._extras = reader.table(QuantInfo, position)
-        self.type = _QuantType[reader.u8[4 * at + slot[0]] if slot[0] else 0]
+        slot, self._extras = shape.slots, shape.extras
+        self.type = (
+            _QuantType[reader.u8[4 * at + slot[0]]] if slot[0] else QuantType.NONE
+        )
         self.max_value = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.min_value = reader.f32[at + slot[2]] if slot[2] else 0.0
         self.zero_point = reader.f32[at + slot[3]] if slot[3] else 0.0
@@ -4258,19 +4573,31 @@ class QuantInfo(_Table["QuantInfoView"]):
         self.qscale = reader.value(json, "qscale", _FLOAT, 0.0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.max_value != 0 or _copysign(1, self.max_value) < 0:
-            row[1] = self.max_value
+            values.append(self.max_value)
+            present |= 1 << 1
         if self.min_value != 0 or _copysign(1, self.min_value) < 0:
-            row[2] = self.min_value
+            values.append(self.min_value)
+            present |= 1 << 2
         if self.zero_point != 0 or _copysign(1, self.zero_point) < 0:
-            row[3] = self.zero_point
+            values.append(self.zero_point)
+            present |= 1 << 3
         if self.qscale != 0 or _copysign(1, self.qscale) < 0:
-            row[4] = self.qscale
+            values.append(self.qscale)
+            present |= 1 << 4
         if self.type != 0:
-            row[0] = self.type
-        return writer.table(QuantInfo, self, row)
+            values.append(self.type)
+            present |= 1 << 0
+        known = writer.plans[QuantInfo].get(present)
+        if known is None or self._extras or type(self) is not QuantInfo:
+            return writer.table(QuantInfo, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class QuantInfoView(_TableView[QuantInfo]):
@@ -4339,12 +4666,17 @@ class Tensor(_Table["TensorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Tensor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Tensor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Tensor, position)
         self = _new(Tensor)
-        at, slot, self._extras = reader.table(Tensor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.tensor_id = reader.u32[at + slot[0]] if slot[0] else 0
         self.name = reader.string(at + slot[1])
         self.offset = _LONG.unpack(reader.data, 4 * at + slot[2])[0] if slot[2] else 0
-        self.dtype = _DType[reader.u8[4 * at + slot[3]] if slot[3] else 0]
+        self.dtype = _DType[reader.u8[4 * at + slot[3]]] if slot[3] else DType.FP32
         self.shape = Shape.decode(reader, at + slot[4])
         self.stride = Shape.decode(reader, at + slot[5]) if slot[5] else None
         self.quant = QuantInfo.decode(reader, at + slot[6]) if slot[6] else None
@@ -4376,35 +4708,73 @@ class Tensor(_Table["TensorView"]):
         self.size = reader.value(json, "size", _UINT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        shape_at = Shape._write(self.shape, writer) if self.shape is not None else 0
+        stride_at = Shape._write(self.stride, writer) if self.stride is not None else 0
+        quant_at = QuantInfo._write(self.quant, writer) if self.quant is not None else 0
+        scale_at = (
+            writer.numbers(self.scale, _FLOATS)
+            if self.scale is not _FLOATS.absent
+            else 0
+        )
+        mean_at = (
+            writer.numbers(self.mean, _FLOATS) if self.mean is not _FLOATS.absent else 0
+        )
+        pixel_format_at = (
+            _write_string(self.pixel_format, writer)
+            if self.pixel_format is not None
+            else 0
+        )
+        writer.align(0, 8)
+        values, at, present = writer.values, writer.size, 0
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 1
+        if shape_at:
+            values.append((at := at + 4) - shape_at)
+            present |= 1 << 4
+        if stride_at:
+            values.append((at := at + 4) - stride_at)
+            present |= 1 << 5
+        if quant_at:
+            values.append((at := at + 4) - quant_at)
+            present |= 1 << 6
+        if scale_at:
+            values.append((at := at + 4) - scale_at)
+            present |= 1 << 8
+        if mean_at:
+            values.append((at := at + 4) - mean_at)
+            present |= 1 << 9
+        if pixel_format_at:
+            values.append((at := at + 4) - pixel_format_at)
+            present |= 1 << 10
         if self.offset != 0:
-            row[2] = self.offset
+            values.append(self.offset)
+            present |= 1 << 2
         if self.tensor_id != 0:
-            row[0] = self.tensor_id
-        if self.name is not None:
-            row[1] = writer.string(self.name)
-        if self.shape is not None:
-            row[4] = Shape._write(self.shape, writer)
-        if self.stride is not None:
-            row[5] = Shape._write(self.stride, writer)
-        if self.quant is not None:
-            row[6] = QuantInfo._write(self.quant, writer)
-        if self.scale is not _FLOATS.absent:
-            row[8] = writer.numbers(self.scale, _FLOATS)
-        if self.mean is not _FLOATS.absent:
-            row[9] = writer.numbers(self.mean, _FLOATS)
-        if self.pixel_format is not None:
-            row[10] = writer.string(self.pixel_format)
+            values.append(self.tensor_id)
+            present |= 1 << 0
         if self.size != 0:
-            row[12] = self.size
+            values.append(self.size)
+            present |= 1 << 12
         if self.dtype != 0:
-            row[3] = self.dtype
+            values.append(self.dtype)
+            present |= 1 << 3
         if self.overwrote is not False:
-            row[7] = _BIT[self.overwrote]
+            values.append(_BIT[self.overwrote])
+            present |= 1 << 7
         if self.aligned is not False:
-            row[11] = _BIT[self.aligned]
-        return writer.table(Tensor, self, row)
+            values.append(_BIT[self.aligned])
+            present |= 1 << 11
+        known = writer.plans[Tensor].get(present)
+        if known is None or self._extras or type(self) is not Tensor:
+            return writer.table(Tensor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TensorView(_TableView[Tensor]):
@@ -4450,13 +4820,18 @@ class Weight(_Table["WeightView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Weight:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Weight].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Weight, position)
         self = _new(Weight)
-        at, slot, self._extras = reader.table(Weight, position)
+        slot, self._extras = shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.offset = _LONG.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0
         self.size = reader.u32[at + slot[2]] if slot[2] else 0
         self.shape = Shape.decode(reader, at + slot[3]) if slot[3] else None
-        self.type = _DType[reader.u8[4 * at + slot[4]] if slot[4] else 0]
+        self.type = _DType[reader.u8[4 * at + slot[4]]] if slot[4] else DType.FP32
         return self
 
     @staticmethod
@@ -4469,19 +4844,34 @@ class Weight(_Table["WeightView"]):
         self.type = reader.value(json, "type", _DType, DType.FP32)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        shape_at = Shape._write(self.shape, writer) if self.shape is not None else 0
+        writer.align(0, 8)
+        values, at, present = writer.values, writer.size, 0
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 0
+        if shape_at:
+            values.append((at := at + 4) - shape_at)
+            present |= 1 << 3
         if self.offset != 0:
-            row[1] = self.offset
-        if self.name is not None:
-            row[0] = writer.string(self.name)
+            values.append(self.offset)
+            present |= 1 << 1
         if self.size != 0:
-            row[2] = self.size
-        if self.shape is not None:
-            row[3] = Shape._write(self.shape, writer)
+            values.append(self.size)
+            present |= 1 << 2
         if self.type != 0:
-            row[4] = self.type
-        return writer.table(Weight, self, row)
+            values.append(self.type)
+            present |= 1 << 4
+        known = writer.plans[Weight].get(present)
+        if known is None or self._extras or type(self) is not Weight:
+            return writer.table(Weight, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class WeightView(_TableView[Weight]):
@@ -4504,8 +4894,13 @@ class TpuRoutine(_Table["TpuRoutineView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TpuRoutine:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TpuRoutine].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TpuRoutine, position)
         self = _new(TpuRoutine)
-        at, slot, self._extras = reader.table(TpuRoutine, position)
+        slot, self._extras = shape.slots, shape.extras
         self.cmdbuf_section = reader.string(at + slot[0]) if slot[0] else None
         self.dmabuf_section = reader.string(at + slot[1]) if slot[1] else None
         return self
@@ -4517,13 +4912,32 @@ class TpuRoutine(_Table["TpuRoutineView"]):
         self.dmabuf_section = reader.value(json, "dmabuf_section", _STRING, None)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.cmdbuf_section is not None:
-            row[0] = writer.string(self.cmdbuf_section)
-        if self.dmabuf_section is not None:
-            row[1] = writer.string(self.dmabuf_section)
-        return writer.table(TpuRoutine, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        cmdbuf_section_at = (
+            _write_string(self.cmdbuf_section, writer)
+            if self.cmdbuf_section is not None
+            else 0
+        )
+        dmabuf_section_at = (
+            _write_string(self.dmabuf_section, writer)
+            if self.dmabuf_section is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if cmdbuf_section_at:
+            values.append((at := at + 4) - cmdbuf_section_at)
+            present |= 1 << 0
+        if dmabuf_section_at:
+            values.append((at := at + 4) - dmabuf_section_at)
+            present |= 1 << 1
+        known = writer.plans[TpuRoutine].get(present)
+        if known is None or self._extras or type(self) is not TpuRoutine:
+            return writer.table(TpuRoutine, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TpuRoutineView(_TableView[TpuRoutine]):
@@ -4543,8 +4957,13 @@ class CpuRoutine(_Table["CpuRoutineView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> CpuRoutine:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[CpuRoutine].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(CpuRoutine, position)
         self = _new(CpuRoutine)
-        at, slot, self._extras = reader.table(CpuRoutine, position)
+        slot, self._extras = shape.slots, shape.extras
         self.function_section = reader.string(at + slot[0])
         self.function_args = _read_nested(
             reader, at + slot[1], Parameter, required=True
@@ -4562,13 +4981,32 @@ class CpuRoutine(_Table["CpuRoutineView"]):
         )
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.function_section is not None:
-            row[0] = writer.string(self.function_section)
-        if self.function_args is not None:
-            row[1] = _write_nested(writer, self.function_args, Parameter)
-        return writer.table(CpuRoutine, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        function_section_at = (
+            _write_string(self.function_section, writer)
+            if self.function_section is not None
+            else 0
+        )
+        function_args_at = (
+            _write_nested(writer, self.function_args, Parameter)
+            if self.function_args is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if function_section_at:
+            values.append((at := at + 4) - function_section_at)
+            present |= 1 << 0
+        if function_args_at:
+            values.append((at := at + 4) - function_args_at)
+            present |= 1 << 1
+        known = writer.plans[CpuRoutine].get(present)
+        if known is None or self._extras or type(self) is not CpuRoutine:
+            return writer.table(CpuRoutine, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class CpuRoutineView(_TableView[CpuRoutine]):
@@ -4599,9 +5037,16 @@ class Routine(_Table["RoutineView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Routine:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Routine].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Routine, position)
         self = _new(Routine)
-        at, slot, self._extras = reader.table(Routine, position)
-        self.type = _RoutineType[reader.u8[4 * at + slot[0]] if slot[0] else 0]
+        slot, self._extras = shape.slots, shape.extras
+        self.type = (
+            _RoutineType[reader.u8[4 * at + slot[0]]] if slot[0] else RoutineType.TPU
+        )
         self.in_tensors = (
             reader.vector(at + slot[1], _Reader.string) if slot[1] else _Absent()
         )
@@ -4622,19 +5067,43 @@ class Routine(_Table["RoutineView"]):
         self.cpu_routine = reader.child(json, "cpu_routine", CpuRoutine)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if _is_given(self.in_tensors):
-            row[1] = writer.strings(self.in_tensors, writer.string)
-        if _is_given(self.out_tensors):
-            row[2] = writer.strings(self.out_tensors, writer.string)
-        if self.tpu_routine is not None:
-            row[3] = TpuRoutine._write(self.tpu_routine, writer)
-        if self.cpu_routine is not None:
-            row[4] = CpuRoutine._write(self.cpu_routine, writer)
+    def _write(self, writer: _Writer) -> _Index:
+        in_tensors_at = writer.vector(self.in_tensors, _write_string)
+        out_tensors_at = writer.vector(self.out_tensors, _write_string)
+        tpu_routine_at = (
+            TpuRoutine._write(self.tpu_routine, writer)
+            if self.tpu_routine is not None
+            else 0
+        )
+        cpu_routine_at = (
+            CpuRoutine._write(self.cpu_routine, writer)
+            if self.cpu_routine is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if in_tensors_at:
+            values.append((at := at + 4) - in_tensors_at)
+            present |= 1 << 1
+        if out_tensors_at:
+            values.append((at := at + 4) - out_tensors_at)
+            present |= 1 << 2
+        if tpu_routine_at:
+            values.append((at := at + 4) - tpu_routine_at)
+            present |= 1 << 3
+        if cpu_routine_at:
+            values.append((at := at + 4) - cpu_routine_at)
+            present |= 1 << 4
         if self.type != 0:
-            row[0] = self.type
-        return writer.table(Routine, self, row)
+            values.append(self.type)
+            present |= 1 << 0
+        known = writer.plans[Routine].get(present)
+        if known is None or self._extras or type(self) is not Routine:
+            return writer.table(Routine, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class RoutineView(_TableView[Routine]):
@@ -4683,8 +5152,13 @@ class Program(_Table["ProgramView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Program:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Program].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Program, position)
         self = _new(Program)
-        at, slot, self._extras = reader.table(Program, position)
+        slot, self._extras = shape.slots, shape.extras
         self.batch_num = reader.u32[at + slot[0]] if slot[0] else 0
         self.neuron_size = reader.u32[at + slot[1]] if slot[1] else 0
         self.input_tensors = reader.vector(at + slot[2], _Reader.string)
@@ -4708,25 +5182,44 @@ class Program(_Table["ProgramView"]):
         self.private_gmem = reader.value(json, "private_gmem", _UINT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        input_tensors_at = writer.vector(self.input_tensors, _write_string)
+        output_tensors_at = writer.vector(self.output_tensors, _write_string)
+        tensor_map_at = writer.vector(self.tensor_map, Tensor._write)
+        routines_at = writer.vector(self.routines, Routine._write)
+        values, at, present = writer.values, writer.size, 0
+        if input_tensors_at:
+            values.append((at := at + 4) - input_tensors_at)
+            present |= 1 << 2
+        if output_tensors_at:
+            values.append((at := at + 4) - output_tensors_at)
+            present |= 1 << 3
+        if tensor_map_at:
+            values.append((at := at + 4) - tensor_map_at)
+            present |= 1 << 4
+        if routines_at:
+            values.append((at := at + 4) - routines_at)
+            present |= 1 << 5
         if self.batch_num != 0:
-            row[0] = self.batch_num
+            values.append(self.batch_num)
+            present |= 1 << 0
         if self.neuron_size != 0:
-            row[1] = self.neuron_size
-        if _is_given(self.input_tensors):
-            row[2] = writer.strings(self.input_tensors, writer.string)
-        if _is_given(self.output_tensors):
-            row[3] = writer.strings(self.output_tensors, writer.string)
-        if _is_given(self.tensor_map):
-            row[4] = writer.tables(self.tensor_map, Tensor._write)
-        if _is_given(self.routines):
-            row[5] = writer.tables(self.routines, Routine._write)
+            values.append(self.neuron_size)
+            present |= 1 << 1
         if self.shared_gmem != 0:
-            row[6] = self.shared_gmem
+            values.append(self.shared_gmem)
+            present |= 1 << 6
         if self.private_gmem != 0:
-            row[7] = self.private_gmem
-        return writer.table(Program, self, row)
+            values.append(self.private_gmem)
+            present |= 1 << 7
+        known = writer.plans[Program].get(present)
+        if known is None or self._extras or type(self) is not Program:
+            return writer.table(Program, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ProgramView(_TableView[Program]):
@@ -4780,9 +5273,16 @@ class Section(_Table["SectionView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Section:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Section].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Section, position)
         self = _new(Section)
-        at, slot, self._extras = reader.table(Section, position)
-        self.type = _SectionType[reader.u8[4 * at + slot[0]] if slot[0] else 0]
+        slot, self._extras = shape.slots, shape.extras
+        self.type = (
+            _SectionType[reader.u8[4 * at + slot[0]]] if slot[0] else SectionType.WEIGHT
+        )
         self.name = reader.string(at + slot[1])
         self.size = reader.u32[at + slot[2]] if slot[2] else 0
         self.offset = reader.u32[at + slot[3]] if slot[3] else 0
@@ -4803,23 +5303,38 @@ class Section(_Table["SectionView"]):
         self.decompressed_size = reader.value(json, "decompressed_size", _UINT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.name is not None:
-            row[1] = writer.string(self.name)
+    def _write(self, writer: _Writer) -> _Index:
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 1
         if self.size != 0:
-            row[2] = self.size
+            values.append(self.size)
+            present |= 1 << 2
         if self.offset != 0:
-            row[3] = self.offset
+            values.append(self.offset)
+            present |= 1 << 3
         if self.decompressed_size != 0:
-            row[6] = self.decompressed_size
+            values.append(self.decompressed_size)
+            present |= 1 << 6
         if self.type != 0:
-            row[0] = self.type
+            values.append(self.type)
+            present |= 1 << 0
         if self.encrypt is not False:
-            row[4] = _BIT[self.encrypt]
+            values.append(_BIT[self.encrypt])
+            present |= 1 << 4
         if self.compress is not False:
-            row[5] = _BIT[self.compress]
-        return writer.table(Section, self, row)
+            values.append(_BIT[self.compress])
+            present |= 1 << 5
+        known = writer.plans[Section].get(present)
+        if known is None or self._extras or type(self) is not Section:
+            return writer.table(Section, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SectionView(_TableView[Section]):
@@ -4855,8 +5370,13 @@ class PreProcessHints(_Table["PreProcessHintsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PreProcessHints:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[PreProcessHints].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(PreProcessHints, position)
         self = _new(PreProcessHints)
-        at, slot, self._extras = reader.table(PreProcessHints, position)
+        slot, self._extras = shape.slots, shape.extras
         self.color = reader.string(at + slot[0]) if slot[0] else None
         self.raw_scale = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.mean = reader.string(at + slot[2]) if slot[2] else None
@@ -4876,21 +5396,42 @@ class PreProcessHints(_Table["PreProcessHintsView"]):
         self.data_format = reader.value(json, "data_format", _STRING, None)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.color is not None:
-            row[0] = writer.string(self.color)
+    def _write(self, writer: _Writer) -> _Index:
+        color_at = _write_string(self.color, writer) if self.color is not None else 0
+        mean_at = _write_string(self.mean, writer) if self.mean is not None else 0
+        std_at = _write_string(self.std, writer) if self.std is not None else 0
+        data_format_at = (
+            _write_string(self.data_format, writer)
+            if self.data_format is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if color_at:
+            values.append((at := at + 4) - color_at)
+            present |= 1 << 0
+        if mean_at:
+            values.append((at := at + 4) - mean_at)
+            present |= 1 << 2
+        if std_at:
+            values.append((at := at + 4) - std_at)
+            present |= 1 << 3
+        if data_format_at:
+            values.append((at := at + 4) - data_format_at)
+            present |= 1 << 5
         if self.raw_scale != 0 or _copysign(1, self.raw_scale) < 0:
-            row[1] = self.raw_scale
-        if self.mean is not None:
-            row[2] = writer.string(self.mean)
-        if self.std is not None:
-            row[3] = writer.string(self.std)
+            values.append(self.raw_scale)
+            present |= 1 << 1
         if self.input_scale != 0 or _copysign(1, self.input_scale) < 0:
-            row[4] = self.input_scale
-        if self.data_format is not None:
-            row[5] = writer.string(self.data_format)
-        return writer.table(PreProcessHints, self, row)
+            values.append(self.input_scale)
+            present |= 1 << 4
+        known = writer.plans[PreProcessHints].get(present)
+        if known is None or self._extras or type(self) is not PreProcessHints:
+            return writer.table(PreProcessHints, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class PreProcessHintsView(_TableView[PreProcessHints]):
@@ -4911,8 +5452,13 @@ class PostProcessHints(_Table["PostProcessHintsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PostProcessHints:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[PostProcessHints].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(PostProcessHints, position)
         self = _new(PostProcessHints)
-        at, slot, self._extras = reader.table(PostProcessHints, position)
+        slot, self._extras = shape.slots, shape.extras
         self.done_softmax = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         return self
 
@@ -4922,11 +5468,19 @@ class PostProcessHints(_Table["PostProcessHintsView"]):
         self.done_softmax = reader.value(json, "done_softmax", _BOOL, False)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.done_softmax is not False:
-            row[0] = _BIT[self.done_softmax]
-        return writer.table(PostProcessHints, self, row)
+            values.append(_BIT[self.done_softmax])
+            present |= 1 << 0
+        known = writer.plans[PostProcessHints].get(present)
+        if known is None or self._extras or type(self) is not PostProcessHints:
+            return writer.table(PostProcessHints, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class PostProcessHintsView(_TableView[PostProcessHints]):
@@ -4981,8 +5535,13 @@ class Model(_Table["ModelView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Model:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Model].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Model, position)
         self = _new(Model)
-        at, slot, self._extras = reader.table(Model, position)
+        slot, self._extras = shape.slots, shape.extras
         self.version = Version.decode(reader, 4 * at + slot[0])
         self.name = reader.string(at + slot[1])
         self.build_time = reader.string(at + slot[2]) if slot[2] else None
@@ -5018,29 +5577,69 @@ class Model(_Table["ModelView"]):
         self.mlir_version = reader.value(json, "mlir_version", _STRING, None)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.name is not None:
-            row[1] = writer.string(self.name)
-        if self.build_time is not None:
-            row[2] = writer.string(self.build_time)
-        if self.preprocess_hints is not None:
-            row[3] = PreProcessHints._write(self.preprocess_hints, writer)
-        if self.postprocess_hints is not None:
-            row[4] = PostProcessHints._write(self.postprocess_hints, writer)
-        if _is_given(self.weight_map):
-            row[5] = writer.tables(self.weight_map, Weight._write)
-        if _is_given(self.programs):
-            row[6] = writer.tables(self.programs, Program._write)
-        if _is_given(self.sections):
-            row[7] = writer.tables(self.sections, Section._write)
-        if self.target is not None:
-            row[8] = writer.string(self.target)
-        if self.mlir_version is not None:
-            row[9] = writer.string(self.mlir_version)
+    def _write(self, writer: _Writer) -> _Index:
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        build_time_at = (
+            _write_string(self.build_time, writer) if self.build_time is not None else 0
+        )
+        preprocess_hints_at = (
+            PreProcessHints._write(self.preprocess_hints, writer)
+            if self.preprocess_hints is not None
+            else 0
+        )
+        postprocess_hints_at = (
+            PostProcessHints._write(self.postprocess_hints, writer)
+            if self.postprocess_hints is not None
+            else 0
+        )
+        weight_map_at = writer.vector(self.weight_map, Weight._write)
+        programs_at = writer.vector(self.programs, Program._write)
+        sections_at = writer.vector(self.sections, Section._write)
+        target_at = _write_string(self.target, writer) if self.target is not None else 0
+        mlir_version_at = (
+            _write_string(self.mlir_version, writer)
+            if self.mlir_version is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 1
+        if build_time_at:
+            values.append((at := at + 4) - build_time_at)
+            present |= 1 << 2
+        if preprocess_hints_at:
+            values.append((at := at + 4) - preprocess_hints_at)
+            present |= 1 << 3
+        if postprocess_hints_at:
+            values.append((at := at + 4) - postprocess_hints_at)
+            present |= 1 << 4
+        if weight_map_at:
+            values.append((at := at + 4) - weight_map_at)
+            present |= 1 << 5
+        if programs_at:
+            values.append((at := at + 4) - programs_at)
+            present |= 1 << 6
+        if sections_at:
+            values.append((at := at + 4) - sections_at)
+            present |= 1 << 7
+        if target_at:
+            values.append((at := at + 4) - target_at)
+            present |= 1 << 8
+        if mlir_version_at:
+            values.append((at := at + 4) - mlir_version_at)
+            present |= 1 << 9
         if self.version is not None:
-            row[0] = _Version.packed(self.version)
-        return writer.table(Model, self, row)
+            values.append(_Version.packed(self.version))
+            present |= 1 << 0
+        known = writer.plans[Model].get(present)
+        if known is None or self._extras or type(self) is not Model:
+            return writer.table(Model, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ModelView(_TableView[Model]):

@@ -256,6 +256,10 @@ class _Field:
         self.kind = kind
         self.default = default
         self.required = default is _NO_DEFAULT
+        # Values of this type can equal the default without being it.
+        self.plain = (
+            type(default) if isinstance(default, (int, float, str, list)) else None
+        )
         self.name = self.key = ""
         self.get: Callable[[Any], Any] = id
 
@@ -269,7 +273,8 @@ class _Field:
         if value is self.default or (type(value) is _Absent and not value):
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            return value == self.default and repr(value) == repr(self.default)  # -0.0
+            # The text tells 0.0 from -0.0.
+            return value == self.default and str(value) == str(self.default)
         return False
 
 
@@ -292,6 +297,16 @@ _OBJECT_COST = 64
 _FREE_REPEATS = 128 << 20
 _REPEATS_PER_BYTE = 16
 _TOO_MUCH = "the data refers to the same bytes so often that it passes the work limit"
+
+
+class _Nesting:
+    depth: int
+
+    def enter(self) -> None:
+        """Goes into a table that can hold itself."""
+        self.depth += 1
+        if self.depth > _MAX_DEPTH:
+            raise _Mistake(_TOO_DEEP)
 
 
 class _Unknown:
@@ -319,14 +334,9 @@ class _Unknown:
 _Other = TypeVar("_Other")
 
 
-class _TextReader:
+class _TextReader(_Nesting):
     def __init__(self) -> None:
         self.depth = 0
-
-    def enter(self) -> None:
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
 
     def begin(self, cls: type[_AnyObject], json: _Json) -> tuple[_AnyObject, _Json]:
         """A blank object, and its JSON with the keys checked."""
@@ -405,7 +415,7 @@ class _TextReader:
         return values
 
 
-class _TextWriter:
+class _TextWriter(_Nesting):
     def __init__(
         self, sink: Callable[[str], object], indent: int | None, drop_unknown: bool
     ) -> None:
@@ -413,6 +423,7 @@ class _TextWriter:
 
         self.sink, self.drop_unknown = sink, drop_unknown
         self.quote: Callable[[str], str] = encode_basestring_ascii
+        self.depth = 0
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
@@ -427,16 +438,23 @@ class _TextWriter:
         inner = self.newline = outer + self.step
         opening = before = f"{lead}{{{inner}"
         between = "," + inner
+        if value._recursive:
+            self.enter()
         for field in value._spec.fields:
             item = field.get(value)
-            if item is not field.default and not field.omits(item):
-                try:
-                    field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
-                except _Mistake as mistake:
-                    raise mistake.within(field.name)
-                before = between
-            elif field.required and not value._extras:
-                raise _Mistake(_MISSING, field.name)
+            if item is field.default or (
+                type(item) is field.plain and field.omits(item)
+            ):
+                if field.required and not value._extras:
+                    raise _Mistake(_MISSING, field.name)
+                continue
+            try:
+                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+            except _Mistake as mistake:
+                raise mistake.within(field.name)
+            before = between
+        if value._recursive:
+            self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
@@ -588,6 +606,11 @@ class _Float(_Scalar[float]):
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
                     shorter = f"{value:.{digits}}"
                     text = shorter if pack(float(shorter)) == bits else text
+            if bits[:2] == b"\0\0" and len(text) > 8:
+                # Above a power of two the floats lie twice as far apart as below.
+                above = f"{value * (1 + 2**-25.5):.8}", f"{value * (1 + 2**-25.5):.7}"
+                fits = [text, *(one for one in above if pack(float(one)) == bits)]
+                text = min(fits, key=len)
             texts.append(text)
         return texts
 
@@ -729,7 +752,7 @@ class _Enum(_Scalar[_Member]):
 def _sequence(values: Any) -> Any:
     if isinstance(values, list):
         return values
-    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) != 0
+    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) > 0
     if not indexed or isinstance(values, (str, Mapping)):
         raise _expected("a sequence", values)
     return values if hasattr(values, "tolist") else list(values)
@@ -769,7 +792,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_data", "_kind", "_start", "_stop")
-    _data: memoryview
+    _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
     _start: int
     _stop: int
@@ -797,7 +820,7 @@ class _Vector(Generic[_T]):
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
             for position, item in zip(positions, values):
-                self._kind.write(self._data, position, item)
+                self._kind.write(memoryview(self._data), position, item)
         except _Mistake as mistake:
             raise EncodeError(str(mistake)) from None
 
@@ -832,7 +855,7 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return self._data[self._start : self._stop]
+        return memoryview(self._data)[self._start : self._stop]
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -848,7 +871,7 @@ ABCMeta.register(Sequence, _Vector)
 
 
 def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
-    vector: _Vector[_T] = _new(_Vector)
+    vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._start = start
@@ -865,6 +888,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
+        self.width = element.size
+        self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
@@ -874,9 +899,10 @@ class _Numbers(_Kind[_T]):
 
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
-        values: Any = data.cast("b") if self.element.code[1] == "b" else data
-        if self.element.size > 1:
-            values = _vector(self.element, data, 0, len(data))
+        if self.width > 1:
+            values: Any = _vector(self.element, data, 0, len(data))
+        else:
+            values = data.cast("b") if self.element is _BYTE else data
         typed: _T = values
         return typed
 
@@ -984,6 +1010,7 @@ class _Spec:
 class _Object:
     __slots__ = ("_extras",)
     _spec: ClassVar[_Spec]
+    _recursive: ClassVar[bool] = False  # Can it hold itself? Then its depth counts.
     _extras: tuple[object, ...]  # What was read beyond the fields.
 
     @staticmethod
@@ -1108,15 +1135,17 @@ class _Child(_Kind[_AnyObject]):
 
 
 def _walk(
-    kind: _Kind[Any], value: Any, path: str, above: tuple[int, ...]
+    kind: _Kind[Any], value: Any, path: str, above: tuple[_Object, ...]
 ) -> Iterator[_Unknown | EncodeError]:
     """Yields the unknown data and the bad values in and below a value."""
     try:
         kind.convert(value)
         if isinstance(value, _Object):
-            if id(value) in above:
+            if id(value) in map(id, above):
                 raise _Mistake("this object holds itself, which makes a cycle")
-            above = (*above, id(value))
+            above = (*above, value)
+            if sum(holder._recursive for holder in above) > _MAX_DEPTH:
+                raise _Mistake(_TOO_DEEP)
         for step, part_kind, part in kind.parts(value):
             yield from _walk(part_kind, part, _joined(path, _joined(step, "")), above)
         for extra in value._extras if isinstance(value, _Object) else ():

@@ -7,6 +7,7 @@ The runtime comes first; the schema's own types follow it.
 
 from __future__ import annotations
 
+import gc
 import math
 import operator
 import os
@@ -14,12 +15,13 @@ import stat
 import struct
 import sys
 from abc import ABCMeta
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
 from functools import cache
 from itertools import repeat
-from types import GenericAlias
+from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _Either
 from typing import Union as _OneOf
@@ -258,6 +260,10 @@ class _Field:
         self.kind = kind
         self.default = default
         self.required = default is _NO_DEFAULT
+        # Values of this type can equal the default without being it.
+        self.plain = (
+            type(default) if isinstance(default, (int, float, str, list)) else None
+        )
         self.name = self.key = ""
         self.get: Callable[[Any], Any] = id
 
@@ -271,7 +277,8 @@ class _Field:
         if value is self.default or (type(value) is _Absent and not value):
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            return value == self.default and repr(value) == repr(self.default)  # -0.0
+            # The text tells 0.0 from -0.0.
+            return value == self.default and str(value) == str(self.default)
         return False
 
 
@@ -294,6 +301,16 @@ _OBJECT_COST = 64
 _FREE_REPEATS = 128 << 20
 _REPEATS_PER_BYTE = 16
 _TOO_MUCH = "the data refers to the same bytes so often that it passes the work limit"
+
+
+class _Nesting:
+    depth: int
+
+    def enter(self) -> None:
+        """Goes into a table that can hold itself."""
+        self.depth += 1
+        if self.depth > _MAX_DEPTH:
+            raise _Mistake(_TOO_DEEP)
 
 
 class _Unknown:
@@ -321,14 +338,9 @@ class _Unknown:
 _Other = TypeVar("_Other")
 
 
-class _TextReader:
+class _TextReader(_Nesting):
     def __init__(self) -> None:
         self.depth = 0
-
-    def enter(self) -> None:
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
 
     def begin(self, cls: type[_AnyObject], json: _Json) -> tuple[_AnyObject, _Json]:
         """A blank object, and its JSON with the keys checked."""
@@ -407,7 +419,7 @@ class _TextReader:
         return values
 
 
-class _TextWriter:
+class _TextWriter(_Nesting):
     def __init__(
         self, sink: Callable[[str], object], indent: int | None, drop_unknown: bool
     ) -> None:
@@ -415,6 +427,7 @@ class _TextWriter:
 
         self.sink, self.drop_unknown = sink, drop_unknown
         self.quote: Callable[[str], str] = encode_basestring_ascii
+        self.depth = 0
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
@@ -429,16 +442,23 @@ class _TextWriter:
         inner = self.newline = outer + self.step
         opening = before = f"{lead}{{{inner}"
         between = "," + inner
+        if value._recursive:
+            self.enter()
         for field in value._spec.fields:
             item = field.get(value)
-            if item is not field.default and not field.omits(item):
-                try:
-                    field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
-                except _Mistake as mistake:
-                    raise mistake.within(field.name)
-                before = between
-            elif field.required and not value._extras:
-                raise _Mistake(_MISSING, field.name)
+            if item is field.default or (
+                type(item) is field.plain and field.omits(item)
+            ):
+                if field.required and not value._extras:
+                    raise _Mistake(_MISSING, field.name)
+                continue
+            try:
+                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+            except _Mistake as mistake:
+                raise mistake.within(field.name)
+            before = between
+        if value._recursive:
+            self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
@@ -590,6 +610,11 @@ class _Float(_Scalar[float]):
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
                     shorter = f"{value:.{digits}}"
                     text = shorter if pack(float(shorter)) == bits else text
+            if bits[:2] == b"\0\0" and len(text) > 8:
+                # Above a power of two the floats lie twice as far apart as below.
+                above = f"{value * (1 + 2**-25.5):.8}", f"{value * (1 + 2**-25.5):.7}"
+                fits = [text, *(one for one in above if pack(float(one)) == bits)]
+                text = min(fits, key=len)
             texts.append(text)
         return texts
 
@@ -737,12 +762,14 @@ if sys.byteorder != "little":
 class _Memory:
     """Part of a buffer, as arrays of each type that is read often."""
 
-    def open(self, source: Any, data: memoryview, origin: int) -> None:
-        """`data` lies at `origin` in `source`."""
-        self.source, self.origin = source, origin
+    def __init__(self, data: memoryview) -> None:
         self.data = self.u8 = data
+        self.size: _Index = len(data)
+        # `bytes` slices faster than a memoryview, and cannot change under its slices.
+        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
+        self.store: Any = data.obj if self.is_bytes else data
         self.i8 = data.cast("b")
-        words = data[: len(data) & ~3] if len(data) & 3 else data
+        words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
         self.i32 = words.cast("i")
         self.f32 = words.cast("f")
@@ -751,7 +778,7 @@ class _Memory:
 def _sequence(values: Any) -> Any:
     if isinstance(values, list):
         return values
-    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) != 0
+    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) > 0
     if not indexed or isinstance(values, (str, Mapping)):
         raise _expected("a sequence", values)
     return values if hasattr(values, "tolist") else list(values)
@@ -791,7 +818,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_data", "_kind", "_start", "_stop")
-    _data: memoryview
+    _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
     _start: int
     _stop: int
@@ -819,7 +846,7 @@ class _Vector(Generic[_T]):
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
             for position, item in zip(positions, values):
-                self._kind.write(self._data, position, item)
+                self._kind.write(memoryview(self._data), position, item)
         except _Mistake as mistake:
             raise EncodeError(str(mistake)) from None
 
@@ -854,7 +881,7 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return self._data[self._start : self._stop]
+        return memoryview(self._data)[self._start : self._stop]
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -870,7 +897,7 @@ ABCMeta.register(Sequence, _Vector)
 
 
 def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
-    vector: _Vector[_T] = _new(_Vector)
+    vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._start = start
@@ -887,6 +914,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
+        self.width = element.size
+        self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
@@ -896,9 +925,10 @@ class _Numbers(_Kind[_T]):
 
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
-        values: Any = data.cast("b") if self.element.code[1] == "b" else data
-        if self.element.size > 1:
-            values = _vector(self.element, data, 0, len(data))
+        if self.width > 1:
+            values: Any = _vector(self.element, data, 0, len(data))
+        else:
+            values = data.cast("b") if self.element is _BYTE else data
         typed: _T = values
         return typed
 
@@ -980,7 +1010,9 @@ _FLOATS: _Numbers[_Vector[float]] = _Numbers(_FLOAT)
 _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 
 
-_SHORT_RUN = 64  # Up to this many bytes are not worth counting as work.
+# Shorter strings and vectors are not worth counting as work.
+_LONG_TEXT = 256
+_FEW_NUMBERS = 16
 
 
 class _Fault(_Mistake):
@@ -997,7 +1029,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots", "table")
+    __slots__ = ("cost", "extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         stored = struct.unpack(f"<{len(vtable) // 2}H", vtable)[2:]
@@ -1011,11 +1043,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.table = table
         self.size: _Index = size
-        # Only tables that branch or are large can multiply work; the rest go uncounted.
-        branches = sum(f.branches for f, at in zip(fields, self.offsets) if f and at)
-        self.cost: _Index = 16 * size if branches > 1 or size > 2 * _SHORT_RUN else 0
+        self.cost: _Index = 16 * size
         self.slots: tuple[int, ...] = tuple(slots)
         extra = [
             str(slot)
@@ -1028,148 +1057,159 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    def __init__(self, source: Any, data: memoryview, origin: int, root: Any) -> None:
-        self.open(source, data, origin)
+    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+
+    def __init__(self, data: memoryview, origin: int, root: Any) -> None:
+        _Memory.__init__(self, data)
+        self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
         self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[object, _Shape] = {}
+        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
         self.repeats: _Index = 0
         self.depth: _Index = 0
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.lowest: _Index = len(data)  # The first vtable.
-        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * len(data)
+        self.lowest: _Index = self.size  # The first vtable.
+        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
             raise _Fault(self, _TOO_MUCH, position, 4 * position)
 
-    def enter(self, position: _Index) -> None:
+    def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
-        self.spend(_OBJECT_COST, position)
+        self.spend(cost, position)
         self.depth += 1
         if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
         """Checks the extent of what the offset at `position` leads to."""
-        if stop > len(self.data):
-            reason = f"needs bytes {start} to {stop}, but the buffer ends at "
-            raise _Fault(self, f"{reason}{len(self.data)}", position, 4 * position)
-        self.end = max(self.end, stop)
+        if stop > self.end:
+            if stop > self.size:
+                reason = (
+                    f"{stop - start} bytes are needed, but {self.size - start} remain"
+                )
+                raise _Fault(self, reason, position, start)
+            self.end = stop
 
-    def broken(self, position: _Index) -> _Fault:
-        target = 4 * position + self.u32[position]
-        where = f"but the buffer ends at {len(self.data)}"
-        where = "which is misaligned" if target + 4 <= len(self.data) else where
-        reason = f"an offset leads to byte {target}, {where}"
-        return _Fault(self, reason, position, 4 * position)
-
-    def table(
-        self, cls: type[_Table[Any]], position: _Index
-    ) -> tuple[_Index, tuple[int, ...], tuple[object, ...]]:
-        """A table's word, its fields' distances from there, and its unknown slots."""
+    def follow(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
-        at = position + (offset >> 2)
-        start = 4 * at
-        try:
-            vtable = start - self.i32[at]
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3:
-            raise self.broken(position)
-        shape = self.shapes.get(vtable)
-        if shape is None or shape.table is not cls:
-            shape = self.shapes[vtable] = self.shape(cls, position, vtable)
+        start = 4 * position + offset
+        if start + 4 > self.size:
+            reason = f"an offset leads to byte {self.origin + start}, past the end"
+            raise _Fault(self, reason, position, 4 * position)
+        if offset & 3 or not offset:
+            reason = f"{offset} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
+    def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
+        """Checks a table and its vtable."""
+        start = self.follow(position)
+        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
+        shape = shapes.get(at)
+        if shape is None:
+            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+            if size < 4 or (at | size) & 1:
+                reason = f"no valid vtable lies at byte {self.origin + at}"
+                raise _Fault(self, reason, position, start)
+            if at + size > self.end:
+                self.reach(position, at, at + size)
+            self.lowest = min(at, self.lowest)
+            vtable = self.data[at : at + size].tobytes()
+            shape = cls._shapes.get(vtable)
+            if shape is None or size > _LONG_TEXT:
+                shape = self.new_shape(cls, vtable, position, start)
+            shapes[at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
-        if shape.cost:
-            self.spend(shape.cost, position)
-        return at, shape.slots, shape.extras
+        return shape
 
-    def shape(self, cls: type[_Table[Any]], position: _Index, start: _Index) -> _Shape:
-        key = (cls, start)  # Tables of several classes can share a vtable.
-        shape = self.shapes.get(key)
-        if shape is not None:
-            return shape
-        inside = 0 <= start <= len(self.data) - 4
-        size = self.u8[start] + 256 * self.u8[start + 1] if inside else 0
-        if size < 4 or (start | size) & 1:
-            reason = f"no valid vtable lies at byte {start}"
-            raise _Fault(self, reason, position, 4 * position + self.u32[position])
-        self.reach(position, start, start + size)
-        self.lowest = min(self.lowest, start)
-        vtable, known = self.data[start : start + size].tobytes(), cls._shapes
-        shape = known.get(vtable)
-        if shape is None or size > 4 * _SHORT_RUN:
-            self.spend(16 * size, position)
-        if shape is None:
-            try:
-                shape = _Shape(cls, vtable)
-            except _Mistake as mistake:
-                fault = _Fault(self, str(mistake), position, start)
-                raise fault.within(mistake.path) from None
-            if len(known) < 256:
-                known[vtable] = shape
-        self.shapes[key] = shape
+    def new_shape(
+        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
+    ) -> _Shape:
+        self.spend(8 * len(vtable), position)
+        try:
+            shape = _Shape(cls, vtable)
+        except _Mistake as mistake:
+            fault = _Fault(self, str(mistake), position, start)
+            raise fault.within(mistake.path) from None
+        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
+            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
         """The first byte of a vector's elements, and the byte after the last."""
+        start = self.follow(position)
+        stop = start + 4 + self.u32[start >> 2] * width
+        if stop > self.end:
+            self.reach(position, start, stop)
+        return start + 4, stop
+
+    def string(self, position: _Index) -> str:
         offset = self.u32[position]
         at = position + (offset >> 2)
         try:
-            size = self.u32[at] * width
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3 or not offset:
-            raise self.broken(position)
-        start = 4 * at + 4
-        stop = start + size
-        if stop > self.end:
-            self.reach(position, start, stop)
-        return start, stop
+            size = self.u32[at]
+            start = 4 * at + 4
+            stop = start + size
+            quick = size < _LONG_TEXT and offset and not offset & 3
+            if quick and stop < self.end and not self.u8[stop]:
+                raw = self.store[start:stop]
+                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
+                return text
+        except (IndexError, UnicodeDecodeError):
+            pass
+        return self.any_string(position)
 
-    def string(self, position: _Index) -> str:
+    def any_string(self, position: _Index) -> str:
         start, stop = self.span(position, 1)
-        if stop >= self.end:
-            self.reach(position, start, stop + 1)
+        self.reach(position, start, stop + 1)
         if self.u8[stop]:
             raise _Fault(self, "the string has no closing zero", position, stop)
-        if stop - start > 4 * _SHORT_RUN:
-            return self.long_string(position, start, stop)
-        return str(self.data[start:stop], "utf-8", "surrogateescape")
-
-    def long_string(self, position: _Index, start: _Index, stop: _Index) -> str:
-        """Decodes a string once however often it is shared, which costs less."""
         text = self.texts.get(start)
         if text is None:
-            self.spend(4 * (stop - start), position)
             text = str(self.data[start:stop], "utf-8", "surrogateescape")
-            self.texts[start] = text
+            if stop - start >= _LONG_TEXT:  # Decoded once, however often it is shared.
+                self.spend(4 * (stop - start), position)
+                self.texts[start] = text
         else:
             self.repeats += stop - start
-            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * len(self.data):
+            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * self.size:
                 raise _Fault(self, _TOO_MUCH, position, start)
         return text
 
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        element = kind.element
-        start, stop = self.span(position, element.size)
-        if start == stop:
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        start = 4 * at + 4
+        if start > self.end or offset & 3 or not offset:
+            return self.any_numbers(position, kind)
+        count = self.u32[at]
+        if not count:
             return kind.empty
-        if stop - start > _SHORT_RUN:
+        stop = start + count * kind.width
+        if stop > self.end:
+            return self.any_numbers(position, kind)
+        if count > _FEW_NUMBERS:
             self.spend(stop - start, position)
-        if element.size == 1:
+        if kind.width == 1:
             return kind.over(self.data[start:stop])
-        vector: Any = _new(_Vector)
-        vector._kind = element
-        vector._data = self.data
+        vector: Any = _Vector()
+        vector._kind = kind.element
+        vector._data = self.store
         vector._start = start
         vector._stop = stop
         typed: _T = vector
         return typed
+
+    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
+        start, stop = self.span(position, kind.width)
+        self.spend(stop - start, position)
+        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -1180,10 +1220,17 @@ class _Reader(_Memory):
         self, position: _Index, decode: Callable[[_Reader, _Index], _T]
     ) -> list[_T]:
         """A vector of tables or strings."""
-        start, stop = self.span(position, 4)
-        self.spend((stop - start) * (_OBJECT_COST // 4), position)
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        count = self.u32[at]
+        self.work -= count * _OBJECT_COST
+        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+            self.span(position, 4)
+            self.spend(0, position)
+        if count == 1:
+            return [decode(self, at + 1)]
         values = []
-        for element in range(start >> 2, stop >> 2):
+        for element in range(at + 1, at + 1 + count):
             values.append(decode(self, element))
         return values
 
@@ -1214,6 +1261,7 @@ class _Spec:
 class _Object:
     __slots__ = ("_extras",)
     _spec: ClassVar[_Spec]
+    _recursive: ClassVar[bool] = False  # Can it hold itself? Then its depth counts.
     _extras: tuple[object, ...]  # What was read beyond the fields.
 
     @staticmethod
@@ -1338,15 +1386,17 @@ class _Child(_Kind[_AnyObject]):
 
 
 def _walk(
-    kind: _Kind[Any], value: Any, path: str, above: tuple[int, ...]
+    kind: _Kind[Any], value: Any, path: str, above: tuple[_Object, ...]
 ) -> Iterator[_Unknown | EncodeError]:
     """Yields the unknown data and the bad values in and below a value."""
     try:
         kind.convert(value)
         if isinstance(value, _Object):
-            if id(value) in above:
+            if id(value) in map(id, above):
                 raise _Mistake("this object holds itself, which makes a cycle")
-            above = (*above, id(value))
+            above = (*above, value)
+            if sum(holder._recursive for holder in above) > _MAX_DEPTH:
+                raise _Mistake(_TOO_DEEP)
         for step, part_kind, part in kind.parts(value):
             yield from _walk(part_kind, part, _joined(path, _joined(step, "")), above)
         for extra in value._extras if isinstance(value, _Object) else ():
@@ -1445,7 +1495,6 @@ class _Slot(_Field, Generic[_T]):
         self.slot, self.peek = slot, peek
         self.code, self.size, self.alignment, self.linked = "I", 4, 4, True
         self.unit = 4  # The bytes in which `decode` counts this field's distance.
-        self.branches = False  # Can it lead straight to a table?
         self.before: list[_Slot[Any]] = []  # A union's tag.
 
     def inline(self, code: str, size: int, alignment: int) -> _Slot[_T]:
@@ -1512,6 +1561,9 @@ class _View(Generic[_T], metaclass=_ViewType):
             ]
             cls._class, viewed._view = viewed, cls
             viewed._spec = _Spec(viewed, fields)
+            if isinstance(viewed.decode, FunctionType):
+                # A bare function is found on its class sooner than a staticmethod.
+                type.__setattr__(viewed, "decode", viewed.decode)
             cls._described()
 
     @classmethod
@@ -1529,8 +1581,11 @@ class _View(Generic[_T], metaclass=_ViewType):
 class _Items(Sequence[_T]):
     """A vector whose elements are read as they are asked for."""
 
-    def __init__(self, reader: _Reader, at: range, kind: _Kind[Any], peek: _Peek):
-        self._reader, self._positions, self._kind, self._peek = reader, at, kind, peek
+    def __init__(
+        self, reader: _Reader, link: int, at: range, kind: _Kind[Any], peek: _Peek
+    ) -> None:
+        self._reader, self._position = reader, link
+        self._positions, self._kind, self._peek = at, kind, peek
 
     def __len__(self) -> int:
         return len(self._positions)
@@ -1542,7 +1597,7 @@ class _Items(Sequence[_T]):
     def __getitem__(self, index: Any) -> Any:
         place = self._positions[index]
         if type(place) is range:
-            return _Items(self._reader, place, self._kind, self._peek)
+            return _Items(self._reader, self._position, place, self._kind, self._peek)
         try:
             return self._peek(self._reader, place)
         except _Fault as fault:
@@ -1561,8 +1616,8 @@ class _Items(Sequence[_T]):
         try:
             _poke(self._kind, self._reader, position, value)
         except _Mistake as mistake:
-            vector = _path_to(self._reader, position >> 2).rpartition("[")[0]
-            raise EncodeError(str(mistake), f"{vector}[{index}]") from None
+            path = _joined(_path_to(self._reader, self._position), f"[{index}]")
+            raise EncodeError(str(mistake), path) from None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, (list, _Items)) and list(self) == list(other)
@@ -1573,7 +1628,10 @@ class _Items(Sequence[_T]):
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`."""
+    """The path from a view or its vector to the offset at byte `target`.
+
+    A search with no limit raises the first fault that it comes to.
+    """
     reader = value._reader
     steps: Iterator[tuple[str | int, int, _Peek]]
     if isinstance(value, _Items):
@@ -1595,6 +1653,8 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
+                if target == _UNLIMITED:
+                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -1619,6 +1679,16 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else "", path or "")
 
 
+def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
+    """Finds the offset that made an unchecked read fall off the end of the buffer."""
+    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
+    try:
+        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
+    except _Fault as fault:
+        return fault
+    return _Fault(reader, "an offset leads past the end", position, 4 * position)
+
+
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -1639,7 +1709,7 @@ def _peek_string(reader: _Reader, position: int) -> str:
 def _items(slot: int, kind: _Kind[Any], width: int, peek: _Peek) -> _Slot[_Items[Any]]:
     def peek_items(reader: _Reader, position: int) -> _Items[Any]:
         start, stop = reader.span(position >> 2, width)
-        return _Items(reader, range(start, stop, width), kind, peek)
+        return _Items(reader, position >> 2, range(start, stop, width), kind, peek)
 
     return _Slot(slot, _List(kind), peek_items, _Absent())
 
@@ -1689,164 +1759,218 @@ def _required(field: _Slot[Any]) -> _Slot[Any]:
     return field
 
 
-_Row = dict[int, Any]  # The values of one table by slot, in the order to store them.
-_ZEROS = (b"", b"\0", b"\0\0", b"\0\0\0", b"\0\0\0\0")
-_pack_length = _UINT.pack
+_GATHERED = 256  # Longer strings and vectors are not copied until the very end.
+_COUNTED = [f"I{size}s" for size in range(_GATHERED + 5)]
 
 
 class _Plan:
-    """How one class stores one set of present fields."""
+    """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("alignment", "links", "pack", "size", "vtable")
+    __slots__ = ("code", "size", "vtable")
 
-    def __init__(self, table: type[_Table[Any]], slots: tuple[int, ...]) -> None:
-        fields = [table._stored[slot] for slot in slots]
-        if any(field not in fields for field in table._spec.required):
-            raise _Mistake("a required field is missing")
-        codes, size, offsets = "<i", 0, [0] * (max(slots, default=-1) + 1)
-        self.alignment: _Index = 4
-        self.links: list[tuple[int, int]] = []
-        for field in filter(None, fields):
+    def __init__(self, table: type[_Table[Any]], present: int) -> None:
+        for needed in filter(None, table._stored):
+            if needed.required and not present >> needed.slot & 1:
+                raise _Mistake(_MISSING, needed.name)
+        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
+        # As `_write` gives them: offsets first, and the most aligned first.
+        fields.sort(key=lambda field: (not field.linked, -field.alignment))
+        code, size, ends = "", 0, [0] * present.bit_length()
+        for field in fields:
             gap = -size % field.alignment
-            offsets[field.slot] = 4 + size + gap
-            codes += f"{gap}x{field.code}"
-            size += gap + field.size
-            self.alignment = max(self.alignment, field.alignment)
-            if field.linked:
-                self.links.append((field.slot, offsets[field.slot]))
+            code = field.code + "x" * gap + code
+            size = ends[field.slot] = size + gap + field.size
+        self.code = "i" + "x" * (-size % 4) + code
         self.size: _Index = 4 + size + -size % 4
-        self.pack = struct.Struct(f"{codes}{-size % 4}x").pack
+        offsets = [end and self.size - end for end in ends]
         entries = (4 + 2 * len(offsets), self.size, *offsets)
         self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
 
 
-class _Writer:
+class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
+        self.values: list[Any] = []
+        self.codes: list[str] = []
         self.chunks: list[Any] = []
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
-        self.depth: _Index = 0
+        self.depth = 0
         self.alignment: _Index = 4
+        self.empty: _Index = 0  # One vector serves for all the empty ones.
+        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
+            dict
+        )
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def enter(self) -> None:
-        """Goes into a table that can hold itself."""
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
+    def flush(self) -> None:
+        self.codes.append("<")
+        self.codes.reverse()
+        self.values.reverse()
+        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
+        self.codes.clear()
+        self.values.clear()
 
-    def put(self, data: Any) -> int:
-        self.chunks.append(data)
+    def put(self, data: bytes) -> _Index:
+        self.values.append(data)
+        self.codes.append(f"{len(data)}s")
         self.size += len(data)
         return self.size
 
     def align(self, size: _Index, alignment: _Index) -> None:
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
-        self.put(bytes(-(self.size + size) % alignment))
-        self.alignment = max(self.alignment, alignment)
+        gap = -(self.size + size) % alignment
+        if gap:
+            self.codes.append("x" * gap)
+            self.size += gap
+        if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
+            self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], row: _Row) -> int:
-        if type(table) is not cls or table._extras:
-            if not isinstance(table, cls):
-                raise _expected(cls.__name__, table)
-            if not self.drop_unknown and _Unknown in map(type, table._extras):
-                raise _Mistake("unknown data would be lost")
-        slots = tuple(row)
-        plan = cls._plans.get(slots)
+    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
+        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+        if not isinstance(table, cls):
+            raise _expected(cls.__name__, table)
+        if (
+            table._extras
+            and not self.drop_unknown
+            and _Unknown in map(type, table._extras)
+        ):
+            raise _Mistake("unknown data would be lost")
+        plan = cls._plans.get(present)
         if plan is None:
-            plan = _Plan(cls, slots)
+            plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
-                cls._plans[slots] = plan
-        vtable = self.vtables.get(plan.vtable)
-        if vtable is None:
-            vtable = self.vtables[plan.vtable] = self.put(plan.vtable)
-        if plan.alignment > 4:
-            self.align(plan.size - 4, plan.alignment)
+                cls._plans[present] = plan
         self.size = at = self.size + plan.size
-        for slot, offset in plan.links:
-            row[slot] = at - offset - row[slot]
-        self.chunks.append(plan.pack(vtable - at, *row.values()))
+        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
+        self.codes.append(plan.code)
+        self.values.append(vtable - at)
+        if vtable > at:
+            self.put(plan.vtable)
+        self.plans[cls][present] = plan.code, plan.size, vtable
         return at
 
-    def string(self, text: str) -> int:
-        if len(text) > 256:  # So that what was read shared cannot grow vastly.
-            return self.shared_string(text)
-        data = str.encode(text, "utf-8", "surrogateescape")
-        size = len(data)
-        self.chunks.append(_pack_length(size) + data + _ZEROS[4 - (size & 3)])
-        self.size = at = self.size + (size | 3) + 5
-        return at
-
-    def shared_string(self, text: str) -> int:
-        if text not in self.texts:
-            data = str.encode(text, "utf-8", "surrogateescape")
-            self.texts[text] = self.counted(data + b"\0", len(data), 4)
-        return self.texts[text]
-
-    def counted(self, data: Any, count: int, alignment: _Index) -> int:
+    def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
         size: _Index = len(data)
         if size & 3 or alignment > 4:
-            self.align(size, max(alignment, 4))
-        self.chunks.append(data)
-        self.chunks.append(_pack_length(count))
+            self.align(size, alignment)
+        if size > 8 * _GATHERED:
+            self.flush()
+            self.chunks.append(data)
+            self.codes.append("I")
+        else:
+            self.values.append(data if type(data) is bytes else data.tobytes())
+            self.codes.append(f"I{size}s")
+        self.values.append(count)
         self.size = at = self.size + size + 4
         return at
 
-    def numbers(self, values: Any, kind: _Numbers[Any], alignment: _Index = 4) -> int:
+    def numbers(
+        self, values: Any, kind: _Numbers[Any], alignment: _Index = 4
+    ) -> _Index:
+        if values is kind.empty and alignment <= 8:
+            if not self.empty:
+                self.empty = self.counted(b"", 0, 8)
+            return self.empty
         element = kind.element
         if type(values) is _Vector and values._kind is element:
-            data = values._data[values._start : values._stop]
-        else:
-            data = kind.pack(values)
-        return self.counted(data, len(data) // element.size, alignment)
+            start: _Index = values._start
+            size: _Index = values._stop - start
+            if size <= _GATHERED and not size & 3:
+                data = values._data[start : start + size]
+                if alignment > 4:
+                    self.align(size, alignment)
+                gathered = self.values
+                gathered.append(data if type(data) is bytes else data.tobytes())
+                gathered.append(size // element.size)
+                self.codes.append(_COUNTED[size])
+                self.size = at = self.size + size + 4
+                return at
+        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            return self.counted(values, len(values), alignment)
+        packed = kind.pack(values)
+        return self.counted(packed, len(packed) // element.size, alignment)
 
-    def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> int:
+    def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> _Index:
         return self.counted(kind.pack_all(_sequence(values)), len(values), alignment)
 
-    def tables(
-        self, values: Any, write: Callable[[Any, _Writer], int], alignment: _Index = 4
-    ) -> int:
+    def vector(
+        self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
+    ) -> _Index:
+        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        if type(items) is not list:
+            if type(items) is _Absent and not items:
+                return 0
+            items = _sequence(items)
+        values = self.values
+        if len(items) == 1 and alignment == 4:
+            position = write(items[0], self)
+            self.size = at = self.size + 8
+            values.append(at - 4 - position if position else 0)
+            values.append(1)
+            self.codes.append("2I")
+            return at
         positions = []
-        for value in reversed(values if type(values) is list else _sequence(values)):
-            positions.append(write(value, self))
-        return self.offsets(positions, alignment)
-
-    def strings(
-        self, values: Any, write: Callable[[str], int], alignment: _Index = 4
-    ) -> int:
-        positions = [write(text) for text in reversed(_sequence(values))]
-        return self.offsets(positions, alignment)
-
-    def offsets(self, positions: list[int], alignment: _Index = 4) -> int:
-        """Writes a vector that leads to `positions`, which are given last first."""
+        for item in items:
+            positions.append(write(item, self))
+            if len(values) > 4096:
+                self.flush()
         if alignment > 4:
             self.align(4 * len(positions), alignment)
-        at = self.size
-        words = []
-        for position in positions:
+        count, at = len(positions), self.size + 4
+        while positions:
+            position = positions.pop()
+            values.append(at - position if position else 0)
             at += 4
-            words.append(at - position if position else 0)
-        words.append(len(positions))
-        words.reverse()
-        self.chunks.append(struct.pack(f"<{len(words)}I", *words))
-        self.size = at + 4
-        return at + 4
+        values.append(count)
+        self.codes.append(f"{count + 1}I" if count else "I")
+        self.size = at
+        return at
 
-    def finish(self, root: int, identifier: bytes, size_prefixed: bool) -> list[Any]:
+    def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
-        self.align(4 + 4 * size_prefixed + len(identifier), self.alignment)
+        if self.alignment > 4:
+            self.align(4 + 4 * size_prefixed + len(identifier), self.alignment)
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.chunks.append(_pack_length(size - root) + identifier)
+        self.values += identifier, size - root
+        self.codes.append("I4s" if identifier else "I0s")
         if size_prefixed:
-            self.chunks.append(_pack_length(size + self.far_size))
+            self.values.append(size + self.far_size)
+            self.codes.append("I")
+        self.flush()
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
+
+
+def _write_string(text: str, writer: _Writer) -> _Index:
+    if writer.texts and text in writer.texts:
+        return writer.texts[text]
+    try:
+        data = str.encode(text)
+    except UnicodeEncodeError:
+        return _write_shared(text, writer)
+    size: _Index = len(data)
+    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+        return _write_shared(text, writer)
+    padded = (size | 3) + 1
+    values = writer.values
+    values.append(data)
+    values.append(size)
+    writer.codes.append(_COUNTED[padded])
+    writer.size = at = writer.size + padded + 4
+    return at
+
+
+def _write_shared(text: str, writer: _Writer) -> _Index:
+    if text not in writer.texts:
+        data = str.encode(text, "utf-8", "surrogateescape")
+        writer.texts[text] = writer.counted(data + b"\0", len(data), 4)
+    return writer.texts[text]
 
 
 _Path = Union[str, "os.PathLike[str]"]
@@ -3118,7 +3242,7 @@ class _Table(_Object, Generic[_AnyView]):
     _view: ClassVar[Any]
     _stored: ClassVar[list[_Slot[Any] | None]]  # The fields by slot.
     _shapes: ClassVar[dict[bytes, _Shape]]
-    _plans: ClassVar[dict[tuple[int, ...], _Plan]]
+    _plans: ClassVar[dict[int, _Plan]]
 
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
@@ -3127,7 +3251,7 @@ class _Table(_Object, Generic[_AnyView]):
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
         raise NotImplementedError
 
-    def _write(self, writer: _Writer) -> int:
+    def _write(self, writer: _Writer) -> _Index:
         raise NotImplementedError
 
     @classmethod
@@ -3206,7 +3330,7 @@ def _open(
             reason = f"expected the identifier {cls._identifier!r}, found {found!r}"
             advice = _hint(data) or "; pass check_identifier=False to read it anyway"
             raise DecodeError(reason + advice, cls.__name__, offset + 4)
-    return _Reader(source, data, offset, cls)
+    return _Reader(data, offset, cls)
 
 
 def _hint(data: memoryview) -> str:
@@ -3222,18 +3346,30 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    # The collector would scan the growing tree again and again, and find no garbage.
+    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        return cls.decode(reader, position) if position else _decode_root(reader)
+        if paused:
+            gc.disable()
+        return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
+    finally:
+        if paused:
+            gc.enable()
 
 
-def _decode_root(reader: _Reader) -> Any:
-    """Decodes a whole buffer, and notes any bytes before or after its objects."""
-    root, data = reader.root.decode(reader, 0), reader.data
-    first, end = min(reader.lowest, reader.u32[0]), reader.end
+def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    """Decodes a table; for a root, also notes bytes before or after its objects."""
+    try:
+        root = cls.decode(reader, position)
+    except IndexError:
+        raise _overrun(reader, cls, position) from None
+    if position:
+        return root
+    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
     if first > 8 or end < len(data) or (first > 4 and not root._identifier):
         header = 8 if root._identifier else 4
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
@@ -3263,15 +3399,14 @@ class _TableView(_View[_T]):
         view = _new(cls)
         view._reader = reader
         view._position = position = position >> 2
-        at = reader.table(cls._class, position)[0]
-        view._start = 4 * at
-        view._offsets = reader.shapes[4 * at - reader.i32[at]].offsets
+        view._offsets = reader.table(cls._class, position).offsets
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:
         """The full object, with all that lies below it."""
         old = self._reader
-        reader = _Reader(old.source, old.data, old.origin, old.root)
+        reader = _Reader(old.data, old.origin, old.root)
         reader.outer = old.outer
         table: _T = _decode(self._class, reader, self._position)
         return table
@@ -3279,9 +3414,7 @@ class _TableView(_View[_T]):
 
 def _table(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
     kind = _Child(lambda: view()._class)
-    field: _Slot[Any] = _Slot(slot, kind, lambda r, at: view()._peek(r, at), None)
-    field.branches = True
-    return field
+    return _Slot(slot, kind, lambda reader, at: view()._peek(reader, at), None)
 
 
 def _tables(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_Items[_AnyView]]:
@@ -3508,12 +3641,15 @@ class _Packing(_Child[_AnyStruct]):
         packer = struct.Struct(code)
         self.pack, self.unpack = packer.pack, packer.unpack_from
         self.size, self.alignment = packer.size, alignment
+        self.cls: type | None = None  # The last one that was checked.
 
     def given(self, value: _AnyStruct | None) -> _AnyStruct:
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        data: bytes = self.convert(value)._pack()
+        if type(value) is not self.cls:
+            self.cls = type(self.convert(value))
+        data: bytes = value._pack()
         return data
 
     def pack_all(self, values: Any) -> bytes:
@@ -3544,7 +3680,7 @@ class _Packing(_Child[_AnyStruct]):
         reader.spend(16 * (stop - start), position)
         return self.run(reader, start, stop)
 
-    def write_vector(self, writer: _Writer, values: Any, alignment: int = 1) -> int:
+    def write_vector(self, writer: _Writer, values: Any, alignment: int = 4) -> _Index:
         alignment = max(alignment, self.alignment)
         return writer.counted(self.pack_all(values), len(values), alignment)
 
@@ -3556,7 +3692,7 @@ class _Packing(_Child[_AnyStruct]):
         reader.spend(4 * self.size, position)
         return start
 
-    def write_apart(self, value: Any, writer: _Writer) -> int:
+    def write_apart(self, value: Any, writer: _Writer) -> _Index:
         writer.align(self.size, max(self.alignment, 4))
         return writer.put(self.packed(value))
 
@@ -3591,7 +3727,7 @@ class _Array(_Kind[Any], Generic[_T]):
             return self.decode(reader, position)
         element, at = self.element, range(position, position + self.size, self.width)
         peek = element.peek if isinstance(element, _Packing) else _peek_scalar(element)
-        return _Items(reader, at, element, peek)
+        return _Items(reader, position >> 2, at, element, peek)
 
     def packed(self, values: Any) -> bytes:
         values = self.convert(values)
@@ -3652,12 +3788,12 @@ class _Case:
         self.cls: Any
         self.kind: _Kind[Any]
         self.decode: Callable[[_Reader, _Index], Any]
-        self.write: Callable[[Any, _Writer], int]
+        self.write: Callable[[Any, _Writer], _Index]
         self.peek: _Peek
         if member is str:
             self.cls, self.kind, self.peek = member, _STRING, _peek_string
             self.decode = _Reader.string
-            self.write = lambda text, writer: writer.string(text)
+            self.write = _write_string
         elif isinstance(member, _Kind):
             self.struct(member)
         else:
@@ -3680,6 +3816,7 @@ class _Union(_Kind[Any], Generic[_T]):
 
     def __init__(self, tags: _Enum[Any]) -> None:
         self.name, self.tags = tags.name, tags
+        self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
         self.by_class: dict[type, _Case] = {}
         tags.add("NONE", tags.cls(0))
@@ -3717,7 +3854,11 @@ class _Union(_Kind[Any], Generic[_T]):
         slot: _Index,
         owner: _Table[Any],
     ) -> Any:
-        tag = self.stored_tag(reader, at, slots[slot - 1])
+        distance = slots[slot - 1]
+        if distance and self.narrow:
+            tag = reader.u8[4 * at + distance]
+        else:
+            tag = self.stored_tag(reader, at, distance)
         case = self.cases.get(tag)
         if case is not None and slots[slot]:
             return case.decode(reader, at + slots[slot])
@@ -3729,26 +3870,21 @@ class _Union(_Kind[Any], Generic[_T]):
         return None
 
     def stored_tag(self, reader: _Reader, at: _Index, distance: _Index) -> Any:
-        if not distance or self.tags.base is _UBYTE:
-            return reader.u8[4 * at + distance] if distance else 0
+        if not distance:
+            return 0
         unit = 4 if self.tags.size == 4 else 1
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
 
     def put(
-        self,
-        writer: _Writer,
-        row: _Row,
-        slot: int,
-        owner: _Object,
-        value: Any,
-        chosen: Any = 0,
-    ) -> None:
-        if value is not None:
+        self, writer: _Writer, owner: _Object, slot: int, value: Any, chosen: Any = 0
+    ) -> tuple[int, _Index]:
+        """Writes a member, and gives its tag and position."""
+        if value is None:
+            return self.tag(owner, slot, None, 0) if owner._extras else 0, 0
+        case = self.by_class.get(type(value))
+        if case is None or chosen:
             case = self.case(value, chosen)
-            row[slot] = case.write(value, writer)
-            row[slot - 1] = case.tag
-        elif owner._extras and self.tag(owner, slot, None, 0):
-            row[slot - 1] = self.tag(owner, slot, None, 0)
+        return case.tag, case.write(value, writer)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
         tag = reader.value(json, key + "_type", self.tags, None)
@@ -3798,7 +3934,7 @@ class _Later(_Kind[Any]):
 class _UnionSlot(_Slot[_T]):
     def __init__(self, slot: int, tag: _Slot[Any], union: Callable[[], _Union[Any]]):
         super().__init__(slot, _Later(union), _peek_string, None)
-        self.union, self.tag, self.before, self.branches = union, tag, [tag], True
+        self.union, self.tag, self.before = union, tag, [tag]
 
     def named(self, name: str, key: str = "") -> _UnionSlot[_T]:
         super().named(name, key)
@@ -3986,8 +4122,13 @@ class Type1(_Table["Type1View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type1:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Type1].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Type1, position)
         self = _new(Type1)
-        at, slot, self._extras = reader.table(Type1, position)
+        slot, self._extras = shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _UBYTES) if slot[0] else _UBYTES.absent
         return self
 
@@ -3997,11 +4138,22 @@ class Type1(_Table["Type1View"]):
         self.data = reader.value(json, "data", _UBYTES, _UBYTES.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.data is not _UBYTES.absent:
-            row[0] = writer.numbers(self.data, _UBYTES)
-        return writer.table(Type1, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        data_at = (
+            writer.numbers(self.data, _UBYTES) if self.data is not _UBYTES.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if data_at:
+            values.append((at := at + 4) - data_at)
+            present |= 1 << 0
+        known = writer.plans[Type1].get(present)
+        if known is None or self._extras or type(self) is not Type1:
+            return writer.table(Type1, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Type1View(_TableView[Type1]):
@@ -4019,8 +4171,13 @@ class Buffer(_Table["BufferView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Buffer:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Buffer].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Buffer, position)
         self = _new(Buffer)
-        at, slot, self._extras = reader.table(Buffer, position)
+        slot, self._extras = shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _UBYTES) if slot[0] else _UBYTES.absent
         return self
 
@@ -4030,11 +4187,24 @@ class Buffer(_Table["BufferView"]):
         self.data = reader.value(json, "data", _UBYTES, _UBYTES.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.data is not _UBYTES.absent:
-            row[0] = writer.numbers(self.data, _UBYTES, 64)
-        return writer.table(Buffer, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        data_at = (
+            writer.numbers(self.data, _UBYTES, 64)
+            if self.data is not _UBYTES.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if data_at:
+            values.append((at := at + 4) - data_at)
+            present |= 1 << 0
+        known = writer.plans[Buffer].get(present)
+        if known is None or self._extras or type(self) is not Buffer:
+            return writer.table(Buffer, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BufferView(_TableView[Buffer]):
@@ -4060,8 +4230,13 @@ class Type2(_Table["Type2View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type2:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Type2].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Type2, position)
         self = _new(Type2)
-        at, slot, self._extras = reader.table(Type2, position)
+        slot, self._extras = shape.slots, shape.extras
         self.mean = reader.numbers(at + slot[0], _FLOATS) if slot[0] else _FLOATS.absent
         self.deviation = (
             reader.numbers(at + slot[1], _FLOATS) if slot[1] else _FLOATS.absent
@@ -4077,15 +4252,36 @@ class Type2(_Table["Type2View"]):
         self.var3 = reader.value(json, "var3", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.mean is not _FLOATS.absent:
-            row[0] = writer.numbers(self.mean, _FLOATS)
-        if self.deviation is not _FLOATS.absent:
-            row[1] = writer.numbers(self.deviation, _FLOATS)
-        if self.var3 is not _INTS.absent:
-            row[2] = writer.numbers(self.var3, _INTS)
-        return writer.table(Type2, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        mean_at = (
+            writer.numbers(self.mean, _FLOATS) if self.mean is not _FLOATS.absent else 0
+        )
+        deviation_at = (
+            writer.numbers(self.deviation, _FLOATS)
+            if self.deviation is not _FLOATS.absent
+            else 0
+        )
+        var3_at = (
+            writer.numbers(self.var3, _INTS) if self.var3 is not _INTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if mean_at:
+            values.append((at := at + 4) - mean_at)
+            present |= 1 << 0
+        if deviation_at:
+            values.append((at := at + 4) - deviation_at)
+            present |= 1 << 1
+        if var3_at:
+            values.append((at := at + 4) - var3_at)
+            present |= 1 << 2
+        known = writer.plans[Type2].get(present)
+        if known is None or self._extras or type(self) is not Type2:
+            return writer.table(Type2, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Type2View(_TableView[Type2]):
@@ -4139,8 +4335,13 @@ class Type3(_Table["Type3View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type3:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Type3].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Type3, position)
         self = _new(Type3)
-        at, slot, self._extras = reader.table(Type3, position)
+        slot, self._extras = shape.slots, shape.extras
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.slot1 = reader.i32[at + slot[1]] if slot[1] else 0
         self.slot2 = reader.i32[at + slot[2]] if slot[2] else 0
@@ -4174,31 +4375,55 @@ class Type3(_Table["Type3View"]):
         self.slot10 = reader.value(json, "slot10", _UNSEEN, _UNSEEN.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        slot5_at = _Six.write_vector(writer, self.slot5) if _is_given(self.slot5) else 0
+        slot10_at = (
+            writer.numbers(self.slot10, _UNSEEN)
+            if self.slot10 is not _UNSEEN.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if slot5_at:
+            values.append((at := at + 4) - slot5_at)
+            present |= 1 << 5
+        if slot10_at:
+            values.append((at := at + 4) - slot10_at)
+            present |= 1 << 10
         if self.var1 != 0:
-            row[0] = self.var1
+            values.append(self.var1)
+            present |= 1 << 0
         if self.slot1 != 0:
-            row[1] = self.slot1
+            values.append(self.slot1)
+            present |= 1 << 1
         if self.slot2 != 0:
-            row[2] = self.slot2
+            values.append(self.slot2)
+            present |= 1 << 2
         if self.slot3 != 0:
-            row[3] = self.slot3
+            values.append(self.slot3)
+            present |= 1 << 3
         if self.slot4 != 0:
-            row[4] = self.slot4
-        if _is_given(self.slot5):
-            row[5] = _Six.write_vector(writer, self.slot5)
+            values.append(self.slot4)
+            present |= 1 << 4
         if self.slot6 != 0:
-            row[6] = self.slot6
+            values.append(self.slot6)
+            present |= 1 << 6
         if self.slot7 != 0:
-            row[7] = self.slot7
+            values.append(self.slot7)
+            present |= 1 << 7
         if self.slot8 != 0:
-            row[8] = self.slot8
+            values.append(self.slot8)
+            present |= 1 << 8
         if self.slot9 != 0:
-            row[9] = self.slot9
-        if self.slot10 is not _UNSEEN.absent:
-            row[10] = writer.numbers(self.slot10, _UNSEEN)
-        return writer.table(Type3, self, row)
+            values.append(self.slot9)
+            present |= 1 << 9
+        known = writer.plans[Type3].get(present)
+        if known is None or self._extras or type(self) is not Type3:
+            return writer.table(Type3, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Type3View(_TableView[Type3]):
@@ -4238,8 +4463,13 @@ class ConvOptions(_Table["ConvOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConvOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ConvOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ConvOptions, position)
         self = _new(ConvOptions)
-        at, slot, self._extras = reader.table(ConvOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.dilations = (
             reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
@@ -4263,21 +4493,55 @@ class ConvOptions(_Table["ConvOptionsView"]):
         self.strides = reader.value(json, "strides", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.auto_pad is not None:
-            row[0] = writer.string(self.auto_pad)
-        if self.dilations is not _INTS.absent:
-            row[1] = writer.numbers(self.dilations, _INTS)
+    def _write(self, writer: _Writer) -> _Index:
+        auto_pad_at = (
+            _write_string(self.auto_pad, writer) if self.auto_pad is not None else 0
+        )
+        dilations_at = (
+            writer.numbers(self.dilations, _INTS)
+            if self.dilations is not _INTS.absent
+            else 0
+        )
+        kernel_shape_at = (
+            writer.numbers(self.kernel_shape, _INTS)
+            if self.kernel_shape is not _INTS.absent
+            else 0
+        )
+        pads_at = (
+            writer.numbers(self.pads, _INTS) if self.pads is not _INTS.absent else 0
+        )
+        strides_at = (
+            writer.numbers(self.strides, _INTS)
+            if self.strides is not _INTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if auto_pad_at:
+            values.append((at := at + 4) - auto_pad_at)
+            present |= 1 << 0
+        if dilations_at:
+            values.append((at := at + 4) - dilations_at)
+            present |= 1 << 1
+        if kernel_shape_at:
+            values.append((at := at + 4) - kernel_shape_at)
+            present |= 1 << 3
+        if pads_at:
+            values.append((at := at + 4) - pads_at)
+            present |= 1 << 4
+        if strides_at:
+            values.append((at := at + 4) - strides_at)
+            present |= 1 << 5
         if self.group is not None:
-            row[2] = self.group
-        if self.kernel_shape is not _INTS.absent:
-            row[3] = writer.numbers(self.kernel_shape, _INTS)
-        if self.pads is not _INTS.absent:
-            row[4] = writer.numbers(self.pads, _INTS)
-        if self.strides is not _INTS.absent:
-            row[5] = writer.numbers(self.strides, _INTS)
-        return writer.table(ConvOptions, self, row)
+            values.append(self.group)
+            present |= 1 << 2
+        known = writer.plans[ConvOptions].get(present)
+        if known is None or self._extras or type(self) is not ConvOptions:
+            return writer.table(ConvOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ConvOptionsView(_TableView[ConvOptions]):
@@ -4310,8 +4574,13 @@ class ConvTransposeOptions(_Table["ConvTransposeOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConvTransposeOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ConvTransposeOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ConvTransposeOptions, position)
         self = _new(ConvTransposeOptions)
-        at, slot, self._extras = reader.table(ConvTransposeOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.group = reader.i32[at + slot[2]] if slot[2] else None
         self.kernel_shape = (
@@ -4331,19 +4600,47 @@ class ConvTransposeOptions(_Table["ConvTransposeOptionsView"]):
         self.strides = reader.value(json, "strides", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.auto_pad is not None:
-            row[0] = writer.string(self.auto_pad)
+    def _write(self, writer: _Writer) -> _Index:
+        auto_pad_at = (
+            _write_string(self.auto_pad, writer) if self.auto_pad is not None else 0
+        )
+        kernel_shape_at = (
+            writer.numbers(self.kernel_shape, _INTS)
+            if self.kernel_shape is not _INTS.absent
+            else 0
+        )
+        pads_at = (
+            writer.numbers(self.pads, _INTS) if self.pads is not _INTS.absent else 0
+        )
+        strides_at = (
+            writer.numbers(self.strides, _INTS)
+            if self.strides is not _INTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if auto_pad_at:
+            values.append((at := at + 4) - auto_pad_at)
+            present |= 1 << 0
+        if kernel_shape_at:
+            values.append((at := at + 4) - kernel_shape_at)
+            present |= 1 << 3
+        if pads_at:
+            values.append((at := at + 4) - pads_at)
+            present |= 1 << 6
+        if strides_at:
+            values.append((at := at + 4) - strides_at)
+            present |= 1 << 7
         if self.group is not None:
-            row[2] = self.group
-        if self.kernel_shape is not _INTS.absent:
-            row[3] = writer.numbers(self.kernel_shape, _INTS)
-        if self.pads is not _INTS.absent:
-            row[6] = writer.numbers(self.pads, _INTS)
-        if self.strides is not _INTS.absent:
-            row[7] = writer.numbers(self.strides, _INTS)
-        return writer.table(ConvTransposeOptions, self, row)
+            values.append(self.group)
+            present |= 1 << 2
+        known = writer.plans[ConvTransposeOptions].get(present)
+        if known is None or self._extras or type(self) is not ConvTransposeOptions:
+            return writer.table(ConvTransposeOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ConvTransposeOptionsView(_TableView[ConvTransposeOptions]):
@@ -4373,8 +4670,13 @@ class MaxPoolOptions(_Table["MaxPoolOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MaxPoolOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[MaxPoolOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(MaxPoolOptions, position)
         self = _new(MaxPoolOptions)
-        at, slot, self._extras = reader.table(MaxPoolOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.kernel_shape = (
             reader.numbers(at + slot[3], _INTS) if slot[3] else _INTS.absent
@@ -4392,17 +4694,44 @@ class MaxPoolOptions(_Table["MaxPoolOptionsView"]):
         self.strides = reader.value(json, "strides", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.auto_pad is not None:
-            row[0] = writer.string(self.auto_pad)
-        if self.kernel_shape is not _INTS.absent:
-            row[3] = writer.numbers(self.kernel_shape, _INTS)
-        if self.pads is not _INTS.absent:
-            row[4] = writer.numbers(self.pads, _INTS)
-        if self.strides is not _INTS.absent:
-            row[6] = writer.numbers(self.strides, _INTS)
-        return writer.table(MaxPoolOptions, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        auto_pad_at = (
+            _write_string(self.auto_pad, writer) if self.auto_pad is not None else 0
+        )
+        kernel_shape_at = (
+            writer.numbers(self.kernel_shape, _INTS)
+            if self.kernel_shape is not _INTS.absent
+            else 0
+        )
+        pads_at = (
+            writer.numbers(self.pads, _INTS) if self.pads is not _INTS.absent else 0
+        )
+        strides_at = (
+            writer.numbers(self.strides, _INTS)
+            if self.strides is not _INTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if auto_pad_at:
+            values.append((at := at + 4) - auto_pad_at)
+            present |= 1 << 0
+        if kernel_shape_at:
+            values.append((at := at + 4) - kernel_shape_at)
+            present |= 1 << 3
+        if pads_at:
+            values.append((at := at + 4) - pads_at)
+            present |= 1 << 4
+        if strides_at:
+            values.append((at := at + 4) - strides_at)
+            present |= 1 << 6
+        known = writer.plans[MaxPoolOptions].get(present)
+        if known is None or self._extras or type(self) is not MaxPoolOptions:
+            return writer.table(MaxPoolOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class MaxPoolOptionsView(_TableView[MaxPoolOptions]):
@@ -4431,8 +4760,13 @@ class AveragePoolOptions(_Table["AveragePoolOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AveragePoolOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[AveragePoolOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(AveragePoolOptions, position)
         self = _new(AveragePoolOptions)
-        at, slot, self._extras = reader.table(AveragePoolOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.kernel_shape = (
             reader.numbers(at + slot[3], _INTS) if slot[3] else _INTS.absent
@@ -4450,17 +4784,44 @@ class AveragePoolOptions(_Table["AveragePoolOptionsView"]):
         self.strides = reader.value(json, "strides", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.auto_pad is not None:
-            row[0] = writer.string(self.auto_pad)
-        if self.kernel_shape is not _INTS.absent:
-            row[3] = writer.numbers(self.kernel_shape, _INTS)
-        if self.pads is not _INTS.absent:
-            row[4] = writer.numbers(self.pads, _INTS)
-        if self.strides is not _INTS.absent:
-            row[5] = writer.numbers(self.strides, _INTS)
-        return writer.table(AveragePoolOptions, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        auto_pad_at = (
+            _write_string(self.auto_pad, writer) if self.auto_pad is not None else 0
+        )
+        kernel_shape_at = (
+            writer.numbers(self.kernel_shape, _INTS)
+            if self.kernel_shape is not _INTS.absent
+            else 0
+        )
+        pads_at = (
+            writer.numbers(self.pads, _INTS) if self.pads is not _INTS.absent else 0
+        )
+        strides_at = (
+            writer.numbers(self.strides, _INTS)
+            if self.strides is not _INTS.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if auto_pad_at:
+            values.append((at := at + 4) - auto_pad_at)
+            present |= 1 << 0
+        if kernel_shape_at:
+            values.append((at := at + 4) - kernel_shape_at)
+            present |= 1 << 3
+        if pads_at:
+            values.append((at := at + 4) - pads_at)
+            present |= 1 << 4
+        if strides_at:
+            values.append((at := at + 4) - strides_at)
+            present |= 1 << 5
+        known = writer.plans[AveragePoolOptions].get(present)
+        if known is None or self._extras or type(self) is not AveragePoolOptions:
+            return writer.table(AveragePoolOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class AveragePoolOptionsView(_TableView[AveragePoolOptions]):
@@ -4485,8 +4846,13 @@ class BatchNormOptions(_Table["BatchNormOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[BatchNormOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(BatchNormOptions, position)
         self = _new(BatchNormOptions)
-        at, slot, self._extras = reader.table(BatchNormOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.slot0 = reader.f32[at + slot[0]] if slot[0] else None
         return self
 
@@ -4496,11 +4862,19 @@ class BatchNormOptions(_Table["BatchNormOptionsView"]):
         self.slot0 = reader.value(json, "slot0", _FLOAT, None)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.slot0 is not None:
-            row[0] = self.slot0
-        return writer.table(BatchNormOptions, self, row)
+            values.append(self.slot0)
+            present |= 1 << 0
+        known = writer.plans[BatchNormOptions].get(present)
+        if known is None or self._extras or type(self) is not BatchNormOptions:
+            return writer.table(BatchNormOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class BatchNormOptionsView(_TableView[BatchNormOptions]):
@@ -4516,8 +4890,13 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConcatOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ConcatOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ConcatOptions, position)
         self = _new(ConcatOptions)
-        at, slot, self._extras = reader.table(ConcatOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -4527,11 +4906,19 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
         self.axis = reader.value(json, "axis", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.axis != 0:
-            row[0] = self.axis
-        return writer.table(ConcatOptions, self, row)
+            values.append(self.axis)
+            present |= 1 << 0
+        known = writer.plans[ConcatOptions].get(present)
+        if known is None or self._extras or type(self) is not ConcatOptions:
+            return writer.table(ConcatOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ConcatOptionsView(_TableView[ConcatOptions]):
@@ -4550,8 +4937,13 @@ class SplitOptions(_Table["SplitOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SplitOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[SplitOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(SplitOptions, position)
         self = _new(SplitOptions)
-        at, slot, self._extras = reader.table(SplitOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         self.split = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         return self
@@ -4563,13 +4955,25 @@ class SplitOptions(_Table["SplitOptionsView"]):
         self.split = reader.value(json, "split", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        split_at = (
+            writer.numbers(self.split, _INTS) if self.split is not _INTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if split_at:
+            values.append((at := at + 4) - split_at)
+            present |= 1 << 1
         if self.axis != 0:
-            row[0] = self.axis
-        if self.split is not _INTS.absent:
-            row[1] = writer.numbers(self.split, _INTS)
-        return writer.table(SplitOptions, self, row)
+            values.append(self.axis)
+            present |= 1 << 0
+        known = writer.plans[SplitOptions].get(present)
+        if known is None or self._extras or type(self) is not SplitOptions:
+            return writer.table(SplitOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SplitOptionsView(_TableView[SplitOptions]):
@@ -4586,8 +4990,13 @@ class TransposeOptions(_Table["TransposeOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[TransposeOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(TransposeOptions, position)
         self = _new(TransposeOptions)
-        at, slot, self._extras = reader.table(TransposeOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.perm = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         return self
 
@@ -4597,11 +5006,22 @@ class TransposeOptions(_Table["TransposeOptionsView"]):
         self.perm = reader.value(json, "perm", _INTS, _INTS.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.perm is not _INTS.absent:
-            row[0] = writer.numbers(self.perm, _INTS)
-        return writer.table(TransposeOptions, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        perm_at = (
+            writer.numbers(self.perm, _INTS) if self.perm is not _INTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if perm_at:
+            values.append((at := at + 4) - perm_at)
+            present |= 1 << 0
+        known = writer.plans[TransposeOptions].get(present)
+        if known is None or self._extras or type(self) is not TransposeOptions:
+            return writer.table(TransposeOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TransposeOptionsView(_TableView[TransposeOptions]):
@@ -4625,8 +5045,13 @@ class ResizeOptions(_Table["ResizeOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ResizeOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ResizeOptions, position)
         self = _new(ResizeOptions)
-        at, slot, self._extras = reader.table(ResizeOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.coordinate_mode = reader.string(at + slot[0]) if slot[0] else None
         self.mode = reader.string(at + slot[4]) if slot[4] else None
         self.nearest_mode = reader.string(at + slot[5]) if slot[5] else None
@@ -4640,15 +5065,36 @@ class ResizeOptions(_Table["ResizeOptionsView"]):
         self.nearest_mode = reader.value(json, "nearest_mode", _STRING, None)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.coordinate_mode is not None:
-            row[0] = writer.string(self.coordinate_mode)
-        if self.mode is not None:
-            row[4] = writer.string(self.mode)
-        if self.nearest_mode is not None:
-            row[5] = writer.string(self.nearest_mode)
-        return writer.table(ResizeOptions, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        coordinate_mode_at = (
+            _write_string(self.coordinate_mode, writer)
+            if self.coordinate_mode is not None
+            else 0
+        )
+        mode_at = _write_string(self.mode, writer) if self.mode is not None else 0
+        nearest_mode_at = (
+            _write_string(self.nearest_mode, writer)
+            if self.nearest_mode is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if coordinate_mode_at:
+            values.append((at := at + 4) - coordinate_mode_at)
+            present |= 1 << 0
+        if mode_at:
+            values.append((at := at + 4) - mode_at)
+            present |= 1 << 4
+        if nearest_mode_at:
+            values.append((at := at + 4) - nearest_mode_at)
+            present |= 1 << 5
+        known = writer.plans[ResizeOptions].get(present)
+        if known is None or self._extras or type(self) is not ResizeOptions:
+            return writer.table(ResizeOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ResizeOptionsView(_TableView[ResizeOptions]):
@@ -4666,8 +5112,13 @@ class PadOptions(_Table["PadOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[PadOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(PadOptions, position)
         self = _new(PadOptions)
-        at, slot, self._extras = reader.table(PadOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.mode = reader.string(at + slot[0]) if slot[0] else None
         return self
 
@@ -4677,11 +5128,20 @@ class PadOptions(_Table["PadOptionsView"]):
         self.mode = reader.value(json, "mode", _STRING, None)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.mode is not None:
-            row[0] = writer.string(self.mode)
-        return writer.table(PadOptions, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        mode_at = _write_string(self.mode, writer) if self.mode is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if mode_at:
+            values.append((at := at + 4) - mode_at)
+            present |= 1 << 0
+        known = writer.plans[PadOptions].get(present)
+        if known is None or self._extras or type(self) is not PadOptions:
+            return writer.table(PadOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class PadOptionsView(_TableView[PadOptions]):
@@ -4697,8 +5157,13 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMaxOptions:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[ArgMaxOptions].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(ArgMaxOptions, position)
         self = _new(ArgMaxOptions)
-        at, slot, self._extras = reader.table(ArgMaxOptions, position)
+        slot, self._extras = shape.slots, shape.extras
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -4708,11 +5173,19 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
         self.axis = reader.value(json, "axis", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.axis != 0:
-            row[0] = self.axis
-        return writer.table(ArgMaxOptions, self, row)
+            values.append(self.axis)
+            present |= 1 << 0
+        known = writer.plans[ArgMaxOptions].get(present)
+        if known is None or self._extras or type(self) is not ArgMaxOptions:
+            return writer.table(ArgMaxOptions, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ArgMaxOptionsView(_TableView[ArgMaxOptions]):
@@ -4776,8 +5249,13 @@ class Node(_Table["NodeView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Node:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Node].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Node, position)
         self = _new(Node)
-        at, slot, self._extras = reader.table(Node, position)
+        slot, self._extras = shape.slots, shape.extras
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.type = reader.string(at + slot[1]) if slot[1] else None
         self.name = reader.string(at + slot[2]) if slot[2] else None
@@ -4785,7 +5263,9 @@ class Node(_Table["NodeView"]):
         self.inputs = reader.numbers(at + slot[4], _INTS) if slot[4] else _INTS.absent
         self.outputs = reader.numbers(at + slot[5], _INTS) if slot[5] else _INTS.absent
         self.var3 = reader.vector(at + slot[6], Type3.decode) if slot[6] else _Absent()
-        self.options = _Options.read(reader, at, slot, 8, self)
+        self.options = (
+            _Options.read(reader, at, slot, 8, self) if slot[8] or slot[7] else None
+        )
         self.attributes = (
             reader.numbers(at + slot[9], _UBYTES) if slot[9] else _UBYTES.absent
         )
@@ -4813,34 +5293,88 @@ class Node(_Table["NodeView"]):
         self.slot13 = reader.value(json, "slot13", _BYTE, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        type_at = _write_string(self.type, writer) if self.type is not None else 0
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        inputs_at = (
+            writer.numbers(self.inputs, _INTS) if self.inputs is not _INTS.absent else 0
+        )
+        outputs_at = (
+            writer.numbers(self.outputs, _INTS)
+            if self.outputs is not _INTS.absent
+            else 0
+        )
+        var3_at = writer.vector(self.var3, Type3._write)
+        options_tag, options_at = (
+            _Options.put(writer, self, 8, self.options)
+            if self.options is not None or self._extras
+            else (0, 0)
+        )
+        attributes_at = (
+            writer.numbers(self.attributes, _UBYTES)
+            if self.attributes is not _UBYTES.absent
+            else 0
+        )
+        slot10_at = (
+            writer.numbers(self.slot10, _INTS) if self.slot10 is not _INTS.absent else 0
+        )
+        slot11_at = (
+            writer.numbers(self.slot11, _INTS) if self.slot11 is not _INTS.absent else 0
+        )
+        slot12_at = (
+            writer.numbers(self.slot12, _INTS) if self.slot12 is not _INTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if type_at:
+            values.append((at := at + 4) - type_at)
+            present |= 1 << 1
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 2
+        if inputs_at:
+            values.append((at := at + 4) - inputs_at)
+            present |= 1 << 4
+        if outputs_at:
+            values.append((at := at + 4) - outputs_at)
+            present |= 1 << 5
+        if var3_at:
+            values.append((at := at + 4) - var3_at)
+            present |= 1 << 6
+        if options_at:
+            values.append((at := at + 4) - options_at)
+            present |= 1 << 8
+        if attributes_at:
+            values.append((at := at + 4) - attributes_at)
+            present |= 1 << 9
+        if slot10_at:
+            values.append((at := at + 4) - slot10_at)
+            present |= 1 << 10
+        if slot11_at:
+            values.append((at := at + 4) - slot11_at)
+            present |= 1 << 11
+        if slot12_at:
+            values.append((at := at + 4) - slot12_at)
+            present |= 1 << 12
         if self.var1 != 0:
-            row[0] = self.var1
-        if self.type is not None:
-            row[1] = writer.string(self.type)
-        if self.name is not None:
-            row[2] = writer.string(self.name)
-        if self.inputs is not _INTS.absent:
-            row[4] = writer.numbers(self.inputs, _INTS)
-        if self.outputs is not _INTS.absent:
-            row[5] = writer.numbers(self.outputs, _INTS)
-        if _is_given(self.var3):
-            row[6] = writer.tables(self.var3, Type3._write)
-        if self.attributes is not _UBYTES.absent:
-            row[9] = writer.numbers(self.attributes, _UBYTES)
-        if self.slot10 is not _INTS.absent:
-            row[10] = writer.numbers(self.slot10, _INTS)
-        if self.slot11 is not _INTS.absent:
-            row[11] = writer.numbers(self.slot11, _INTS)
-        if self.slot12 is not _INTS.absent:
-            row[12] = writer.numbers(self.slot12, _INTS)
-        _Options.put(writer, row, 8, self, self.options)
+            values.append(self.var1)
+            present |= 1 << 0
         if self.var2 != 0:
-            row[3] = self.var2
+            values.append(self.var2)
+            present |= 1 << 3
+        if options_tag:
+            values.append(options_tag)
+            present |= 1 << 7
         if self.slot13 != 0:
-            row[13] = self.slot13
-        return writer.table(Node, self, row)
+            values.append(self.slot13)
+            present |= 1 << 13
+        known = writer.plans[Node].get(present)
+        if known is None or self._extras or type(self) is not Node:
+            return writer.table(Node, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class NodeView(_TableView[Node]):
@@ -4944,8 +5478,13 @@ class Tensor(_Table["TensorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Tensor:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Tensor].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Tensor, position)
         self = _new(Tensor)
-        at, slot, self._extras = reader.table(Tensor, position)
+        slot, self._extras = shape.slots, shape.extras
         self.data_type = reader.i8[4 * at + slot[0]] if slot[0] else 0
         self.var02 = reader.i8[4 * at + slot[1]] if slot[1] else 0
         self.kind = reader.i8[4 * at + slot[2]] if slot[2] else 0
@@ -5005,51 +5544,121 @@ class Tensor(_Table["TensorView"]):
         self.slot20 = reader.value(json, "slot20", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.var04 is not _INTS.absent:
-            row[3] = writer.numbers(self.var04, _INTS)
-        if self.shape is not _INTS.absent:
-            row[4] = writer.numbers(self.shape, _INTS)
-        if self.name is not None:
-            row[5] = writer.string(self.name)
-        if self.quantization_method is not None:
-            row[6] = writer.string(self.quantization_method)
-        if self.var07 is not None:
-            row[7] = writer.string(self.var07)
-        if self.minimum is not _FLOATS.absent:
-            row[8] = writer.numbers(self.minimum, _FLOATS)
-        if self.maximum is not _FLOATS.absent:
-            row[9] = writer.numbers(self.maximum, _FLOATS)
-        if self.scale is not _FLOATS.absent:
-            row[10] = writer.numbers(self.scale, _FLOATS)
-        if self.zero_point is not _INTS.absent:
-            row[11] = writer.numbers(self.zero_point, _INTS)
+    def _write(self, writer: _Writer) -> _Index:
+        var04_at = (
+            writer.numbers(self.var04, _INTS) if self.var04 is not _INTS.absent else 0
+        )
+        shape_at = (
+            writer.numbers(self.shape, _INTS) if self.shape is not _INTS.absent else 0
+        )
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        quantization_method_at = (
+            _write_string(self.quantization_method, writer)
+            if self.quantization_method is not None
+            else 0
+        )
+        var07_at = _write_string(self.var07, writer) if self.var07 is not None else 0
+        minimum_at = (
+            writer.numbers(self.minimum, _FLOATS)
+            if self.minimum is not _FLOATS.absent
+            else 0
+        )
+        maximum_at = (
+            writer.numbers(self.maximum, _FLOATS)
+            if self.maximum is not _FLOATS.absent
+            else 0
+        )
+        scale_at = (
+            writer.numbers(self.scale, _FLOATS)
+            if self.scale is not _FLOATS.absent
+            else 0
+        )
+        zero_point_at = (
+            writer.numbers(self.zero_point, _INTS)
+            if self.zero_point is not _INTS.absent
+            else 0
+        )
+        slot15_at = (
+            writer.numbers(self.slot15, _INTS) if self.slot15 is not _INTS.absent else 0
+        )
+        slot16_at = (
+            writer.numbers(self.slot16, _INTS) if self.slot16 is not _INTS.absent else 0
+        )
+        slot17_at = (
+            writer.numbers(self.slot17, _INTS) if self.slot17 is not _INTS.absent else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if var04_at:
+            values.append((at := at + 4) - var04_at)
+            present |= 1 << 3
+        if shape_at:
+            values.append((at := at + 4) - shape_at)
+            present |= 1 << 4
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 5
+        if quantization_method_at:
+            values.append((at := at + 4) - quantization_method_at)
+            present |= 1 << 6
+        if var07_at:
+            values.append((at := at + 4) - var07_at)
+            present |= 1 << 7
+        if minimum_at:
+            values.append((at := at + 4) - minimum_at)
+            present |= 1 << 8
+        if maximum_at:
+            values.append((at := at + 4) - maximum_at)
+            present |= 1 << 9
+        if scale_at:
+            values.append((at := at + 4) - scale_at)
+            present |= 1 << 10
+        if zero_point_at:
+            values.append((at := at + 4) - zero_point_at)
+            present |= 1 << 11
+        if slot15_at:
+            values.append((at := at + 4) - slot15_at)
+            present |= 1 << 15
+        if slot16_at:
+            values.append((at := at + 4) - slot16_at)
+            present |= 1 << 16
+        if slot17_at:
+            values.append((at := at + 4) - slot17_at)
+            present |= 1 << 17
         if self.size != 0:
-            row[12] = self.size
+            values.append(self.size)
+            present |= 1 << 12
         if self.var13 != 0:
-            row[13] = self.var13
+            values.append(self.var13)
+            present |= 1 << 13
         if self.var14 != 0:
-            row[14] = self.var14
-        if self.slot15 is not _INTS.absent:
-            row[15] = writer.numbers(self.slot15, _INTS)
-        if self.slot16 is not _INTS.absent:
-            row[16] = writer.numbers(self.slot16, _INTS)
-        if self.slot17 is not _INTS.absent:
-            row[17] = writer.numbers(self.slot17, _INTS)
+            values.append(self.var14)
+            present |= 1 << 14
         if self.index != 0:
-            row[18] = self.index
+            values.append(self.index)
+            present |= 1 << 18
         if self.slot19 != 0:
-            row[19] = self.slot19
+            values.append(self.slot19)
+            present |= 1 << 19
         if self.slot20 != 0:
-            row[20] = self.slot20
+            values.append(self.slot20)
+            present |= 1 << 20
         if self.data_type != 0:
-            row[0] = self.data_type
+            values.append(self.data_type)
+            present |= 1 << 0
         if self.var02 != 0:
-            row[1] = self.var02
+            values.append(self.var02)
+            present |= 1 << 1
         if self.kind != 0:
-            row[2] = self.kind
-        return writer.table(Tensor, self, row)
+            values.append(self.kind)
+            present |= 1 << 2
+        known = writer.plans[Tensor].get(present)
+        if known is None or self._extras or type(self) is not Tensor:
+            return writer.table(Tensor, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class TensorView(_TableView[Tensor]):
@@ -5093,8 +5702,13 @@ class Entry7(_Table["Entry7View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry7:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Entry7].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Entry7, position)
         self = _new(Entry7)
-        at, slot, self._extras = reader.table(Entry7, position)
+        slot, self._extras = shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.slot1 = _Pair.vector(reader, at + slot[1]) if slot[1] else _Absent()
         self.slot2 = _Pair.vector(reader, at + slot[2]) if slot[2] else _Absent()
@@ -5108,15 +5722,32 @@ class Entry7(_Table["Entry7View"]):
         self.slot2 = reader.children(json, "slot2", Pair)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.name is not None:
-            row[0] = writer.string(self.name)
-        if _is_given(self.slot1):
-            row[1] = _Pair.write_vector(writer, self.slot1)
-        if _is_given(self.slot2):
-            row[2] = _Pair.write_vector(writer, self.slot2)
-        return writer.table(Entry7, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        slot1_at = (
+            _Pair.write_vector(writer, self.slot1) if _is_given(self.slot1) else 0
+        )
+        slot2_at = (
+            _Pair.write_vector(writer, self.slot2) if _is_given(self.slot2) else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 0
+        if slot1_at:
+            values.append((at := at + 4) - slot1_at)
+            present |= 1 << 1
+        if slot2_at:
+            values.append((at := at + 4) - slot2_at)
+            present |= 1 << 2
+        known = writer.plans[Entry7].get(present)
+        if known is None or self._extras or type(self) is not Entry7:
+            return writer.table(Entry7, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Entry7View(_TableView[Entry7]):
@@ -5164,8 +5795,14 @@ class Item8(_Table["Item8View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Item8:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Item8].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Item8, position)
+        reader.spend(shape.cost, position)
         self = _new(Item8)
-        at, slot, self._extras = reader.table(Item8, position)
+        slot, self._extras = shape.slots, shape.extras
         self.slot0 = Pair.decode(reader, 4 * at + slot[0]) if slot[0] else None
         self.slot1 = Pair.decode(reader, 4 * at + slot[1]) if slot[1] else None
         self.slot2 = Pair.decode(reader, 4 * at + slot[2]) if slot[2] else None
@@ -5191,27 +5828,43 @@ class Item8(_Table["Item8View"]):
         self.slot8 = reader.value(json, "slot8", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.slot0 is not None:
-            row[0] = _Pair.packed(self.slot0)
+            values.append(_Pair.packed(self.slot0))
+            present |= 1 << 0
         if self.slot1 is not None:
-            row[1] = _Pair.packed(self.slot1)
+            values.append(_Pair.packed(self.slot1))
+            present |= 1 << 1
         if self.slot2 is not None:
-            row[2] = _Pair.packed(self.slot2)
+            values.append(_Pair.packed(self.slot2))
+            present |= 1 << 2
         if self.slot3 is not None:
-            row[3] = _Pair.packed(self.slot3)
+            values.append(_Pair.packed(self.slot3))
+            present |= 1 << 3
         if self.slot4 is not None:
-            row[4] = _Pair.packed(self.slot4)
+            values.append(_Pair.packed(self.slot4))
+            present |= 1 << 4
         if self.slot5 is not None:
-            row[5] = _Pair.packed(self.slot5)
+            values.append(_Pair.packed(self.slot5))
+            present |= 1 << 5
         if self.slot6 is not None:
-            row[6] = _Pair.packed(self.slot6)
+            values.append(_Pair.packed(self.slot6))
+            present |= 1 << 6
         if self.slot7 != 0:
-            row[7] = self.slot7
+            values.append(self.slot7)
+            present |= 1 << 7
         if self.slot8 != 0:
-            row[8] = self.slot8
-        return writer.table(Item8, self, row)
+            values.append(self.slot8)
+            present |= 1 << 8
+        known = writer.plans[Item8].get(present)
+        if known is None or self._extras or type(self) is not Item8:
+            return writer.table(Item8, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Item8View(_TableView[Item8]):
@@ -5238,8 +5891,13 @@ class Entry8(_Table["Entry8View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry8:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Entry8].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Entry8, position)
         self = _new(Entry8)
-        at, slot, self._extras = reader.table(Entry8, position)
+        slot, self._extras = shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.items = reader.vector(at + slot[1], Item8.decode) if slot[1] else _Absent()
         return self
@@ -5251,13 +5909,24 @@ class Entry8(_Table["Entry8View"]):
         self.items = reader.children(json, "items", Item8)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.name is not None:
-            row[0] = writer.string(self.name)
-        if _is_given(self.items):
-            row[1] = writer.tables(self.items, Item8._write)
-        return writer.table(Entry8, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        items_at = writer.vector(self.items, Item8._write)
+        values, at, present = writer.values, writer.size, 0
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 0
+        if items_at:
+            values.append((at := at + 4) - items_at)
+            present |= 1 << 1
+        known = writer.plans[Entry8].get(present)
+        if known is None or self._extras or type(self) is not Entry8:
+            return writer.table(Entry8, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Entry8View(_TableView[Entry8]):
@@ -5316,8 +5985,14 @@ class Item9(_Table["Item9View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Item9:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Item9].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Item9, position)
+        reader.spend(shape.cost, position)
         self = _new(Item9)
-        at, slot, self._extras = reader.table(Item9, position)
+        slot, self._extras = shape.slots, shape.extras
         self.slot0 = Pair.decode(reader, 4 * at + slot[0]) if slot[0] else None
         self.slot1 = Pair.decode(reader, 4 * at + slot[1]) if slot[1] else None
         self.slot2 = Pair.decode(reader, 4 * at + slot[2]) if slot[2] else None
@@ -5351,35 +6026,55 @@ class Item9(_Table["Item9View"]):
         self.slot12 = reader.child(json, "slot12", Pair)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        values, present = writer.values, 0
         if self.slot0 is not None:
-            row[0] = _Pair.packed(self.slot0)
+            values.append(_Pair.packed(self.slot0))
+            present |= 1 << 0
         if self.slot1 is not None:
-            row[1] = _Pair.packed(self.slot1)
+            values.append(_Pair.packed(self.slot1))
+            present |= 1 << 1
         if self.slot2 is not None:
-            row[2] = _Pair.packed(self.slot2)
+            values.append(_Pair.packed(self.slot2))
+            present |= 1 << 2
         if self.slot3 is not None:
-            row[3] = _Pair.packed(self.slot3)
+            values.append(_Pair.packed(self.slot3))
+            present |= 1 << 3
         if self.slot4 is not None:
-            row[4] = _Pair.packed(self.slot4)
+            values.append(_Pair.packed(self.slot4))
+            present |= 1 << 4
         if self.slot5 is not None:
-            row[5] = _Pair.packed(self.slot5)
+            values.append(_Pair.packed(self.slot5))
+            present |= 1 << 5
         if self.slot6 is not None:
-            row[6] = _Pair.packed(self.slot6)
+            values.append(_Pair.packed(self.slot6))
+            present |= 1 << 6
         if self.slot7 is not None:
-            row[7] = _Pair.packed(self.slot7)
+            values.append(_Pair.packed(self.slot7))
+            present |= 1 << 7
         if self.slot8 is not None:
-            row[8] = _Pair.packed(self.slot8)
+            values.append(_Pair.packed(self.slot8))
+            present |= 1 << 8
         if self.slot9 is not None:
-            row[9] = _Pair.packed(self.slot9)
+            values.append(_Pair.packed(self.slot9))
+            present |= 1 << 9
         if self.slot10 is not None:
-            row[10] = _Pair.packed(self.slot10)
+            values.append(_Pair.packed(self.slot10))
+            present |= 1 << 10
         if self.slot11 is not None:
-            row[11] = _Pair.packed(self.slot11)
+            values.append(_Pair.packed(self.slot11))
+            present |= 1 << 11
         if self.slot12 is not None:
-            row[12] = _Pair.packed(self.slot12)
-        return writer.table(Item9, self, row)
+            values.append(_Pair.packed(self.slot12))
+            present |= 1 << 12
+        known = writer.plans[Item9].get(present)
+        if known is None or self._extras or type(self) is not Item9:
+            return writer.table(Item9, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Item9View(_TableView[Item9]):
@@ -5410,8 +6105,13 @@ class Entry9(_Table["Entry9View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry9:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Entry9].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Entry9, position)
         self = _new(Entry9)
-        at, slot, self._extras = reader.table(Entry9, position)
+        slot, self._extras = shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.items = reader.vector(at + slot[1], Item9.decode) if slot[1] else _Absent()
         return self
@@ -5423,13 +6123,24 @@ class Entry9(_Table["Entry9View"]):
         self.items = reader.children(json, "items", Item9)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.name is not None:
-            row[0] = writer.string(self.name)
-        if _is_given(self.items):
-            row[1] = writer.tables(self.items, Item9._write)
-        return writer.table(Entry9, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        items_at = writer.vector(self.items, Item9._write)
+        values, at, present = writer.values, writer.size, 0
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 0
+        if items_at:
+            values.append((at := at + 4) - items_at)
+            present |= 1 << 1
+        known = writer.plans[Entry9].get(present)
+        if known is None or self._extras or type(self) is not Entry9:
+            return writer.table(Entry9, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Entry9View(_TableView[Entry9]):
@@ -5447,8 +6158,13 @@ class Entry12(_Table["Entry12View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry12:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Entry12].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Entry12, position)
         self = _new(Entry12)
-        at, slot, self._extras = reader.table(Entry12, position)
+        slot, self._extras = shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.slot1 = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -5460,13 +6176,23 @@ class Entry12(_Table["Entry12View"]):
         self.slot1 = reader.value(json, "slot1", _INT, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.name is not None:
-            row[0] = writer.string(self.name)
+    def _write(self, writer: _Writer) -> _Index:
+        name_at = _write_string(self.name, writer) if self.name is not None else 0
+        values, at, present = writer.values, writer.size, 0
+        if name_at:
+            values.append((at := at + 4) - name_at)
+            present |= 1 << 0
         if self.slot1 != 0:
-            row[1] = self.slot1
-        return writer.table(Entry12, self, row)
+            values.append(self.slot1)
+            present |= 1 << 1
+        known = writer.plans[Entry12].get(present)
+        if known is None or self._extras or type(self) is not Entry12:
+            return writer.table(Entry12, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class Entry12View(_TableView[Entry12]):
@@ -5531,8 +6257,13 @@ class Graph(_Table["GraphView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Graph:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Graph].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Graph, position)
         self = _new(Graph)
-        at, slot, self._extras = reader.table(Graph, position)
+        slot, self._extras = shape.slots, shape.extras
         self.tensors = (
             reader.vector(at + slot[0], Tensor.decode) if slot[0] else _Absent()
         )
@@ -5600,39 +6331,104 @@ class Graph(_Table["GraphView"]):
         self.slot16 = reader.value(json, "slot16", _UNSEEN, _UNSEEN.absent)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if _is_given(self.tensors):
-            row[0] = writer.tables(self.tensors, Tensor._write)
-        if _is_given(self.nodes):
-            row[1] = writer.tables(self.nodes, Node._write)
-        if self.inputs is not _INTS.absent:
-            row[2] = writer.numbers(self.inputs, _INTS)
-        if self.outputs is not _INTS.absent:
-            row[3] = writer.numbers(self.outputs, _INTS)
-        if _is_given(self.var1):
-            row[4] = writer.tables(self.var1, Type2._write)
-        if self.slot6 is not _UNSEEN.absent:
-            row[6] = writer.numbers(self.slot6, _UNSEEN)
-        if _is_given(self.slot7):
-            row[7] = writer.tables(self.slot7, Entry7._write)
-        if _is_given(self.slot8):
-            row[8] = writer.tables(self.slot8, Entry8._write)
-        if _is_given(self.slot9):
-            row[9] = writer.tables(self.slot9, Entry9._write)
-        if self.slot10 is not _INTS.absent:
-            row[10] = writer.numbers(self.slot10, _INTS)
-        if _is_given(self.slot12):
-            row[12] = writer.tables(self.slot12, Entry12._write)
-        if self.slot13 is not _UNSEEN.absent:
-            row[13] = writer.numbers(self.slot13, _UNSEEN)
-        if self.slot14 is not _UNSEEN.absent:
-            row[14] = writer.numbers(self.slot14, _UNSEEN)
-        if self.slot15 is not _UNSEEN.absent:
-            row[15] = writer.numbers(self.slot15, _UNSEEN)
-        if self.slot16 is not _UNSEEN.absent:
-            row[16] = writer.numbers(self.slot16, _UNSEEN)
-        return writer.table(Graph, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        tensors_at = writer.vector(self.tensors, Tensor._write)
+        nodes_at = writer.vector(self.nodes, Node._write)
+        inputs_at = (
+            writer.numbers(self.inputs, _INTS) if self.inputs is not _INTS.absent else 0
+        )
+        outputs_at = (
+            writer.numbers(self.outputs, _INTS)
+            if self.outputs is not _INTS.absent
+            else 0
+        )
+        var1_at = writer.vector(self.var1, Type2._write)
+        slot6_at = (
+            writer.numbers(self.slot6, _UNSEEN)
+            if self.slot6 is not _UNSEEN.absent
+            else 0
+        )
+        slot7_at = writer.vector(self.slot7, Entry7._write)
+        slot8_at = writer.vector(self.slot8, Entry8._write)
+        slot9_at = writer.vector(self.slot9, Entry9._write)
+        slot10_at = (
+            writer.numbers(self.slot10, _INTS) if self.slot10 is not _INTS.absent else 0
+        )
+        slot12_at = writer.vector(self.slot12, Entry12._write)
+        slot13_at = (
+            writer.numbers(self.slot13, _UNSEEN)
+            if self.slot13 is not _UNSEEN.absent
+            else 0
+        )
+        slot14_at = (
+            writer.numbers(self.slot14, _UNSEEN)
+            if self.slot14 is not _UNSEEN.absent
+            else 0
+        )
+        slot15_at = (
+            writer.numbers(self.slot15, _UNSEEN)
+            if self.slot15 is not _UNSEEN.absent
+            else 0
+        )
+        slot16_at = (
+            writer.numbers(self.slot16, _UNSEEN)
+            if self.slot16 is not _UNSEEN.absent
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if tensors_at:
+            values.append((at := at + 4) - tensors_at)
+            present |= 1 << 0
+        if nodes_at:
+            values.append((at := at + 4) - nodes_at)
+            present |= 1 << 1
+        if inputs_at:
+            values.append((at := at + 4) - inputs_at)
+            present |= 1 << 2
+        if outputs_at:
+            values.append((at := at + 4) - outputs_at)
+            present |= 1 << 3
+        if var1_at:
+            values.append((at := at + 4) - var1_at)
+            present |= 1 << 4
+        if slot6_at:
+            values.append((at := at + 4) - slot6_at)
+            present |= 1 << 6
+        if slot7_at:
+            values.append((at := at + 4) - slot7_at)
+            present |= 1 << 7
+        if slot8_at:
+            values.append((at := at + 4) - slot8_at)
+            present |= 1 << 8
+        if slot9_at:
+            values.append((at := at + 4) - slot9_at)
+            present |= 1 << 9
+        if slot10_at:
+            values.append((at := at + 4) - slot10_at)
+            present |= 1 << 10
+        if slot12_at:
+            values.append((at := at + 4) - slot12_at)
+            present |= 1 << 12
+        if slot13_at:
+            values.append((at := at + 4) - slot13_at)
+            present |= 1 << 13
+        if slot14_at:
+            values.append((at := at + 4) - slot14_at)
+            present |= 1 << 14
+        if slot15_at:
+            values.append((at := at + 4) - slot15_at)
+            present |= 1 << 15
+        if slot16_at:
+            values.append((at := at + 4) - slot16_at)
+            present |= 1 << 16
+        known = writer.plans[Graph].get(present)
+        if known is None or self._extras or type(self) is not Graph:
+            return writer.table(Graph, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class GraphView(_TableView[Graph]):
@@ -5664,8 +6460,13 @@ class Sizes(_Table["SizesView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Sizes:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Sizes].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Sizes, position)
         self = _new(Sizes)
-        at, slot, self._extras = reader.table(Sizes, position)
+        slot, self._extras = shape.slots, shape.extras
         self.slot0 = _LONG.unpack(reader.data, 4 * at + slot[0])[0] if slot[0] else 0
         self.slot1 = _LONG.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0
         self.slot2 = _LONG.unpack(reader.data, 4 * at + slot[2])[0] if slot[2] else 0
@@ -5679,15 +6480,26 @@ class Sizes(_Table["SizesView"]):
         self.slot2 = reader.value(json, "slot2", _LONG, 0)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        writer.align(0, 8)
+        values, present = writer.values, 0
         if self.slot0 != 0:
-            row[0] = self.slot0
+            values.append(self.slot0)
+            present |= 1 << 0
         if self.slot1 != 0:
-            row[1] = self.slot1
+            values.append(self.slot1)
+            present |= 1 << 1
         if self.slot2 != 0:
-            row[2] = self.slot2
-        return writer.table(Sizes, self, row)
+            values.append(self.slot2)
+            present |= 1 << 2
+        known = writer.plans[Sizes].get(present)
+        if known is None or self._extras or type(self) is not Sizes:
+            return writer.table(Sizes, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class SizesView(_TableView[Sizes]):
@@ -5784,8 +6596,13 @@ class Model(_Table["ModelView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Model:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Model].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Model, position)
         self = _new(Model)
-        at, slot, self._extras = reader.table(Model, position)
+        slot, self._extras = shape.slots, shape.extras
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.format = reader.string(at + slot[1]) if slot[1] else None
         self.graphs = (
@@ -5857,53 +6674,133 @@ class Model(_Table["ModelView"]):
         self.custom_operator = reader.value(json, "custom_operator", _STRING, None)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        format_at = _write_string(self.format, writer) if self.format is not None else 0
+        graphs_at = writer.vector(self.graphs, Graph._write)
+        generator_at = (
+            _write_string(self.generator, writer) if self.generator is not None else 0
+        )
+        var2_at = writer.vector(self.var2, Type1._write)
+        slot5_at = (
+            writer.numbers(self.slot5, _UNSEEN)
+            if self.slot5 is not _UNSEEN.absent
+            else 0
+        )
+        compiler_at = (
+            _write_string(self.compiler, writer) if self.compiler is not None else 0
+        )
+        runtime_at = (
+            _write_string(self.runtime, writer) if self.runtime is not None else 0
+        )
+        source_at = _write_string(self.source, writer) if self.source is not None else 0
+        slot11_at = _write_string(self.slot11, writer) if self.slot11 is not None else 0
+        input_json_at = (
+            _write_string(self.input_json, writer) if self.input_json is not None else 0
+        )
+        output_json_at = (
+            _write_string(self.output_json, writer)
+            if self.output_json is not None
+            else 0
+        )
+        slot14_at = _write_string(self.slot14, writer) if self.slot14 is not None else 0
+        slot15_at = (
+            writer.numbers(self.slot15, _UNSEEN)
+            if self.slot15 is not _UNSEEN.absent
+            else 0
+        )
+        slot16_at = _write_string(self.slot16, writer) if self.slot16 is not None else 0
+        slot17_at = (
+            writer.numbers(self.slot17, _UNSEEN)
+            if self.slot17 is not _UNSEEN.absent
+            else 0
+        )
+        slot18_at = (
+            writer.numbers(self.slot18, _UNSEEN)
+            if self.slot18 is not _UNSEEN.absent
+            else 0
+        )
+        slot19_at = Sizes._write(self.slot19, writer) if self.slot19 is not None else 0
+        buffers_at = writer.vector(self.buffers, Buffer._write)
+        custom_operator_at = (
+            _write_string(self.custom_operator, writer)
+            if self.custom_operator is not None
+            else 0
+        )
+        values, at, present = writer.values, writer.size, 0
+        if format_at:
+            values.append((at := at + 4) - format_at)
+            present |= 1 << 1
+        if graphs_at:
+            values.append((at := at + 4) - graphs_at)
+            present |= 1 << 2
+        if generator_at:
+            values.append((at := at + 4) - generator_at)
+            present |= 1 << 3
+        if var2_at:
+            values.append((at := at + 4) - var2_at)
+            present |= 1 << 4
+        if slot5_at:
+            values.append((at := at + 4) - slot5_at)
+            present |= 1 << 5
+        if compiler_at:
+            values.append((at := at + 4) - compiler_at)
+            present |= 1 << 7
+        if runtime_at:
+            values.append((at := at + 4) - runtime_at)
+            present |= 1 << 8
+        if source_at:
+            values.append((at := at + 4) - source_at)
+            present |= 1 << 9
+        if slot11_at:
+            values.append((at := at + 4) - slot11_at)
+            present |= 1 << 11
+        if input_json_at:
+            values.append((at := at + 4) - input_json_at)
+            present |= 1 << 12
+        if output_json_at:
+            values.append((at := at + 4) - output_json_at)
+            present |= 1 << 13
+        if slot14_at:
+            values.append((at := at + 4) - slot14_at)
+            present |= 1 << 14
+        if slot15_at:
+            values.append((at := at + 4) - slot15_at)
+            present |= 1 << 15
+        if slot16_at:
+            values.append((at := at + 4) - slot16_at)
+            present |= 1 << 16
+        if slot17_at:
+            values.append((at := at + 4) - slot17_at)
+            present |= 1 << 17
+        if slot18_at:
+            values.append((at := at + 4) - slot18_at)
+            present |= 1 << 18
+        if slot19_at:
+            values.append((at := at + 4) - slot19_at)
+            present |= 1 << 19
+        if buffers_at:
+            values.append((at := at + 4) - buffers_at)
+            present |= 1 << 20
+        if custom_operator_at:
+            values.append((at := at + 4) - custom_operator_at)
+            present |= 1 << 21
         if self.var1 != 0:
-            row[0] = self.var1
-        if self.format is not None:
-            row[1] = writer.string(self.format)
-        if _is_given(self.graphs):
-            row[2] = writer.tables(self.graphs, Graph._write)
-        if self.generator is not None:
-            row[3] = writer.string(self.generator)
-        if _is_given(self.var2):
-            row[4] = writer.tables(self.var2, Type1._write)
-        if self.slot5 is not _UNSEEN.absent:
-            row[5] = writer.numbers(self.slot5, _UNSEEN)
+            values.append(self.var1)
+            present |= 1 << 0
         if self.var4 != 0:
-            row[6] = self.var4
-        if self.compiler is not None:
-            row[7] = writer.string(self.compiler)
-        if self.runtime is not None:
-            row[8] = writer.string(self.runtime)
-        if self.source is not None:
-            row[9] = writer.string(self.source)
-        if self.slot11 is not None:
-            row[11] = writer.string(self.slot11)
-        if self.input_json is not None:
-            row[12] = writer.string(self.input_json)
-        if self.output_json is not None:
-            row[13] = writer.string(self.output_json)
-        if self.slot14 is not None:
-            row[14] = writer.string(self.slot14)
-        if self.slot15 is not _UNSEEN.absent:
-            row[15] = writer.numbers(self.slot15, _UNSEEN)
-        if self.slot16 is not None:
-            row[16] = writer.string(self.slot16)
-        if self.slot17 is not _UNSEEN.absent:
-            row[17] = writer.numbers(self.slot17, _UNSEEN)
-        if self.slot18 is not _UNSEEN.absent:
-            row[18] = writer.numbers(self.slot18, _UNSEEN)
-        if self.slot19 is not None:
-            row[19] = Sizes._write(self.slot19, writer)
-        if _is_given(self.buffers):
-            row[20] = writer.tables(self.buffers, Buffer._write)
-        if self.custom_operator is not None:
-            row[21] = writer.string(self.custom_operator)
+            values.append(self.var4)
+            present |= 1 << 6
         if self.slot10 != 0:
-            row[10] = self.slot10
-        return writer.table(Model, self, row)
+            values.append(self.slot10)
+            present |= 1 << 10
+        known = writer.plans[Model].get(present)
+        if known is None or self._extras or type(self) is not Model:
+            return writer.table(Model, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ModelView(_TableView[Model]):

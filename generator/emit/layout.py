@@ -191,7 +191,6 @@ class _Planner:
             initial="{}",
             decode="",
             decode_text=f"reader.value(json, {key}, self._kinds[{key}], {default})",
-            write=(),
             view=f"{name} = _Part({arguments})",
         )
 

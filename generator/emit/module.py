@@ -13,8 +13,8 @@ import jinja2
 from ..schema import model
 from . import runtime
 from .enums import plan_enum, plan_tags, plan_union
+from .guards import find_guards
 from .literals import comment
-from .recursion import recursive_types
 from .structs import plan_struct
 from .tables import plan_table
 from .values import Values
@@ -41,17 +41,15 @@ def fill(template: str, **context: object) -> str:
 
 def _declarations(schema: model.Schema, values: Values) -> list[str]:
     """The code of each declaration, in an order that Python can run."""
-    recursive = recursive_types(schema)
+    guards = find_guards(schema)
     enums, structs, tables, unions = [], [], [], []
-    for name, found in schema.declarations.items():
+    for found in schema.declarations.values():
         if isinstance(found, model.Enum):
             enums.append(fill("enum", enum=plan_enum(found, values)))
         elif isinstance(found, model.Struct):
             structs.append(fill("struct", cls=plan_struct(found, values)))
         elif isinstance(found, model.Table):
-            tables.append(
-                fill("table", cls=plan_table(found, name in recursive, values))
-            )
+            tables.append(fill("table", cls=plan_table(found, guards, values)))
         elif isinstance(found, model.Union):
             enums.append(fill("enum", enum=plan_tags(found, values)))
             unions.append(fill("union", union=plan_union(found, values)))

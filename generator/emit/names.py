@@ -194,6 +194,10 @@ class Names:
             self.public.add(name)
         return self._derived[key]
 
+    def local(self, name: str) -> str:
+        """A variable in a method, which must not hide a type."""
+        return legal(name, self._taken, False)
+
     def view(self, full_name: str) -> str:
         return self.derived(full_name, "{}View")
 

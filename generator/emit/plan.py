@@ -17,6 +17,16 @@ def _natural(name: str) -> list[object]:
     ]
 
 
+class Store(NamedTuple):
+    """One slot that `_write` may fill."""
+
+    slot: int
+    test: str
+    value: str  # For an offset, the position that it leads to.
+    alignment: int
+    is_offset: bool = False
+
+
 class FieldPlan(NamedTuple):
     """One attribute: its name and its code in each method."""
 
@@ -26,10 +36,10 @@ class FieldPlan(NamedTuple):
     initial: str  # What the constructor stores, with `{}` for the argument.
     decode: str  # These two give the value.
     decode_text: str
-    write: tuple[str, ...]  # A table's statements, or a struct's one expression.
     view: str
-    alignment: int = 4
-    before_decode: str = ""  # A statement that `decode` relies on.
+    write_first: str = ""  # The statement that writes what a table's field leads to.
+    stores: tuple[Store, ...] = ()
+    packed: str = ""  # A struct's member, ready for `struct.pack`.
 
     def spelt(self, key: str) -> FieldPlan:
         """Tells the view the schema's spelling, where Python's differs."""
@@ -57,6 +67,7 @@ class ClassPlan(NamedTuple):
     kind: str = ""  # A struct's packing.
     unpacks: bool = False  # Has the struct any scalars of its own?
     recursive: bool = False
+    counted: bool = False  # Does decoding one count as work?
 
     @property
     def this(self) -> str:
@@ -85,9 +96,14 @@ class ClassPlan(NamedTuple):
         return ", ".join([self.this, *(keywords if self.fields else [])])
 
     @property
-    def write_order(self) -> list[FieldPlan]:
-        """The fields from the most aligned down, which leaves the least padding."""
-        return sorted(self.fields, key=lambda field: -field.alignment)
+    def stores(self) -> list[Store]:
+        """In the order that the runtime's `_Plan` expects."""
+        stores = [store for field in self.fields for store in field.stores]
+        return sorted(stores, key=lambda s: (not s.is_offset, -s.alignment, s.slot))
+
+    @property
+    def alignment(self) -> int:
+        return max((store.alignment for store in self.stores), default=4)
 
 
 class EnumPlan(NamedTuple):

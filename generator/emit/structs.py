@@ -56,7 +56,7 @@ def _plan_field(
         initial=f"{kind}.given({{}})",
         decode=f"{kind}.decode(reader, {position})",
         decode_text=f"reader.required(json, {key}, {kind})",
-        write=(f"{kind}.packed(self.{name})",),
+        packed=f"{kind}.packed(self.{name})",
         view=f"_array({offset}, {kind})",
     )
     if isinstance(held, model.Struct):
@@ -74,7 +74,7 @@ def _plan_field(
         initial="{}",
         decode=f"{kind}[value[{index}]]" if is_enum else f"value[{index}]",
         decode_text=f"reader.required(json, {key}, {parsed})",
-        write=(f"_BIT[self.{name}]" if zero is False else f"self.{name}",),
+        packed=f"_BIT[self.{name}]" if zero is False else f"self.{name}",
         view=f"_scalar({offset}, {kind})",
     )
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+import struct
+from typing import Any
 
 from ..schema import model
 from .enums import tag_class, tag_kind
+from .guards import Guards
 from .literals import docstring, literal
 from .names import has_aliases
-from .plan import ClassPlan, FieldPlan
+from .plan import ClassPlan, FieldPlan, Store
 from .values import Values, is_number, scalar_kind
-from .wrapping import WIDTH
 
 # The typed arrays of the reader. `{}` is a distance from the table, in the same unit.
 _READS = {
@@ -23,7 +25,7 @@ _READS = {
 }
 
 
-def _differs(value: str, default: object) -> str:
+def _differs(value: str, default: Any, single: bool) -> str:
     """The test for a scalar that has to be stored."""
     if default is None:
         return f"{value} is not None"
@@ -34,7 +36,11 @@ def _differs(value: str, default: object) -> str:
         return f"{value} != 0 or _copysign(1, {value}) {other_zero}"
     if isinstance(default, bool):
         return f"{value} is not {default}"
-    assert isinstance(default, (int, float, str))
+    if single and float(f"{default:.7}") != default:
+        # Also leave out the number that the schema most likely spells.
+        short = float(f"{default:.7}")
+        if abs(short) < 3.4e38 and struct.pack("f", short) == struct.pack("f", default):
+            return f"{value} not in ({literal(short)}, {literal(default)})"
     return f"{value} != {literal(default)}"
 
 
@@ -50,6 +56,8 @@ class _FieldPlanner:
         self.distance = f"slot[{field.slot}]"
         self.position = f"at + {self.distance}"
         self.required = field.required and not field.deprecated
+        shared = field.shared or field.offset64
+        self.string_writer = "_write_shared" if shared else "_write_string"
         self.counter = "_ULONG" if field.vector64 else "_UINT"
         self.writer = (
             f"_FarWriter(writer, {self.counter})" if field.offset64 else "writer"
@@ -84,8 +92,18 @@ class _FieldPlanner:
             return expression
         return f"{expression} if {self.distance} else {absent}"
 
-    def store(self, test: str, expression: str) -> tuple[str, ...]:
-        return f"if {test}:", f"    row[{self.slot}] = {expression}"
+    def link(self, write: str, test: str = "") -> dict[str, Any]:
+        """How a field that is stored through an offset is written."""
+        at, size = (
+            self.values.names.local(f"{self.name}_at"),
+            4 + 4 * self.field.offset64,
+        )
+        return {
+            "write_first": (
+                f"{at} = {write} if {test} else 0" if test else f"{at} = {write}"
+            ),
+            "stores": (Store(self.slot, at, at, size, True),),
+        }
 
     def aligned(self, natural: int = 1) -> str:
         """The alignment argument of a vector, if it needs more than a word's."""
@@ -94,7 +112,7 @@ class _FieldPlanner:
 
     def finish(self, plan: FieldPlan) -> FieldPlan:
         if self.field.offset64:
-            plan = plan._replace(view=f"_far({plan.view}, {self.counter})", alignment=8)
+            plan = plan._replace(view=f"_far({plan.view}, {self.counter})")
         if self.required:
             plan = plan._replace(view=f"_required({plan.view})")
         return plan.spelt(self.field.name)
@@ -113,8 +131,8 @@ class _FieldPlanner:
                 decode_text=(
                     f"reader.present({self.key}, {parse})" if self.required else parse
                 ),
-                write=self.store(f"{self.value} is not None", write),
                 view=view,
+                **self.link(write, f"{self.value} is not None"),
             )
         )
 
@@ -126,14 +144,7 @@ class _FieldPlanner:
         )
         unpack = f"{scalar_kind(scalar)}.unpack(reader.data, 4 * at + {{}})[0]"
         read = _READS.get(scalar.name, unpack).format(self.distance)
-        decode, before = self.read(read, constant), ""
-        if isinstance(held, model.Enum) and field.default is None:
-            decode = self.read(f"{kind}[{read}]", "None")
-        elif isinstance(held, model.Enum):
-            code = self.read(read, literal(field.default))
-            decode = f"{kind}[{code}]"
-            if len(f"        {self.value} = {decode}") > WIDTH:
-                decode, before = f"{kind}[code]", f"code = {code}"
+        test = _differs(self.value, field.default, scalar.name == "float")
         parsed = f"_hashed({kind}, {literal(field.hash)})" if field.hash else kind
         stored = f"_BIT[{self.value}]" if scalar.kind == "bool" else self.value
         optional = " | None" if field.default is None else ""
@@ -143,12 +154,12 @@ class _FieldPlanner:
                 annotation=values.annotation(field.type) + optional,
                 default=constant,
                 initial="{}",
-                decode=decode,
+                decode=self.read(
+                    f"{kind}[{read}]" if held is not scalar else read, constant
+                ),
                 decode_text=f"reader.value(json, {self.key}, {parsed}, {constant})",
-                write=self.store(_differs(self.value, field.default), stored),
+                stores=(Store(self.slot, test, stored, scalar.size),),
                 view=f"_scalar({self.slot}, {kind}, {literal(field.default)})",
-                alignment=scalar.size,
-                before_decode=before,
             )
         )
 
@@ -156,8 +167,7 @@ class _FieldPlanner:
         default = self.field.default
         read = f"reader.string({self.position})"
         parse = f"reader.value(json, {self.key}, _STRING, {literal(default)})"
-        method = "shared_string" if self.field.shared else "string"
-        write = f"{self.writer}.{method}({self.value})"
+        write = f"{self.string_writer}({self.value}, {self.writer})"
         if default is None or self.required:
             return self.single("str", read, parse, write, f"_string({self.slot})")
         return self.finish(
@@ -168,8 +178,8 @@ class _FieldPlanner:
                 initial="{}",
                 decode=self.read(read, literal(default)),
                 decode_text=parse,
-                write=self.store(_differs(self.value, default), write),
                 view=f"_string({self.slot}, {literal(default)})",
+                **self.link(write, f"{self.value} != {literal(default)}"),
             )
         )
 
@@ -179,13 +189,17 @@ class _FieldPlanner:
         parse = f"reader.child(json, {self.key}, {cls})"
         if isinstance(held, model.Struct):
             kind = names.kind(held.full_name)
+            packed = f"{kind}.packed({self.value})"
+            store = Store(
+                self.slot, f"{self.value} is not None", packed, held.alignment
+            )
             return self.single(
                 cls,
                 f"{cls}.decode(reader, 4 * {self.position})",
                 parse,
-                f"{kind}.packed({self.value})",
+                packed,
                 f"_struct({self.slot}, {kind}, lambda: {view})",
-            )._replace(alignment=held.alignment)
+            )._replace(write_first="", stores=(store,))
         return self.single(
             cls,
             f"{cls}.decode(reader, {self.position})",
@@ -229,14 +243,15 @@ class _FieldPlanner:
                 initial=f"{kind}.given({{}})",
                 decode=self.read(read, f"{kind}.absent"),
                 decode_text=f"reader.value(json, {self.key}, {parsed}, {kind}.absent)",
-                write=self.store(f"{self.value} is not {kind}.absent", write),
                 view=view,
+                **self.link(write, f"{self.value} is not {kind}.absent"),
             )
         )
 
     def items(self, element: model.Type) -> FieldPlan:
         values, position, slot = self.values, self.position, self.slot
         held, items = values.resolved(element), self.value
+        linked = isinstance(held, (model.Table, model.String))
         if isinstance(held, (model.Table, model.Struct)):
             cls, viewed = values.annotation(element), values.names.view(held.full_name)
             keyed = any(field.key for field in held.fields)
@@ -244,7 +259,7 @@ class _FieldPlanner:
             parse = f"reader.children(json, {self.key}, {cls})"
             if isinstance(held, model.Table):
                 read = f"reader.vector({position}, {cls}.decode)"
-                write = f"writer.tables({items}, {cls}._write{self.aligned()})"
+                write = f"writer.vector({items}, {cls}._write{self.aligned()})"
                 view = f"_tables({slot}, lambda: {viewed})"
             else:
                 kind = values.kind(element)
@@ -257,9 +272,8 @@ class _FieldPlanner:
             kind = values.kind(element)
             parse = f"reader.values(json, {self.key}, {kind})"
             if isinstance(held, model.String):
-                method = "shared_string" if self.field.shared else "string"
                 read = f"reader.vector({position}, _Reader.string)"
-                write = f"writer.strings({items}, writer.{method}{self.aligned()})"
+                write = f"writer.vector({items}, {self.string_writer}{self.aligned()})"
                 view = f"_strings({slot})"
             else:
                 size = held.scalar.size if isinstance(held, model.Enum) else 1
@@ -274,8 +288,8 @@ class _FieldPlanner:
                 initial="_listed({})",
                 decode=self.read(read, "_Absent()"),
                 decode_text=parse,
-                write=self.store(f"_is_given({self.value})", write),
                 view=view,
+                **self.link(write, "" if linked else f"_is_given({self.value})"),
             )
         )
 
@@ -285,16 +299,23 @@ class _FieldPlanner:
         tag_name = self.names[f"{self.field.name}_type"] if has_aliases(union) else ""
         given = self.value + (f", self.{tag_name}" if tag_name else "")
         annotation = values.annotation(self.field.type)
+        tag, at = (values.names.local(f"{self.name}_{end}") for end in ("tag", "at"))
+        offset = Store(slot, at, at, 4, True)
+        read = f"{kind}.read(reader, at, slot, {slot}, self)"
+        put = f"{kind}.put(writer, self, {slot}, {given})"
+        if not self.required:
+            put += f" if {self.value} is not None or self._extras else (0, 0)"
+            read += f" if slot[{slot}] or slot[{slot - 1}] else None"
         plan = FieldPlan(
             name=self.name,
             annotation=f"{annotation} | {'_UnlessUnknown' if self.required else 'None'}",
             default="_UNSET" if self.required else "None",
             initial="{}",
-            decode=f"{kind}.read(reader, at, slot, {slot}, self)",
+            decode=read,
             decode_text=f"{kind}.parse(reader, json, {key}, self)",
-            write=(f"{kind}.put(writer, row, {slot}, self, {given})",),
+            write_first=f"{tag}, {at} = {put}",
+            stores=(offset, Store(slot - 1, tag, tag, union.scalar.size)),
             view=f"_union({slot}, {tags}, lambda: {kind})",
-            alignment=3,  # Its tag follows it, so it goes after the other words.
         )
         if is_vector:
             plan = plan._replace(
@@ -303,7 +324,8 @@ class _FieldPlanner:
                 initial="_listed({})",
                 decode=f"_read_unions({kind}, reader, at, slot, {slot}, self)",
                 decode_text=f"_parse_unions({kind}, reader, json, {key}, self)",
-                write=(f"_write_unions({kind}, writer, row, {slot}, {given})",),
+                write_first=f"{tag}, {at} = _write_unions({kind}, writer, {given})",
+                stores=(offset, Store(slot - 1, tag, tag, 4, True)),
                 view=f"_unions({slot}, {tags}, lambda: {kind})",
             )
         shown = [self.tag(union, tag_name, is_vector)] if tag_name else []
@@ -322,7 +344,6 @@ class _FieldPlanner:
                 initial="_listed({})",
                 decode=f"_read_tags({kind}, {stored})",
                 decode_text=f"reader.values(json, {key}, {tags})",
-                write=(),
                 view=f"_tags_of({self.name}, {tags})",
             )
         return FieldPlan(
@@ -332,18 +353,19 @@ class _FieldPlanner:
             initial="{}",
             decode=f"{tags}[{kind}.stored_tag({stored})]",
             decode_text=f"reader.value(json, {key}, {tags}, {tags}[0])",
-            write=(),
             view=f"_tag_of({self.name}, {tags})",
         )
 
 
-def plan_table(table: model.Table, recursive: bool, values: Values) -> ClassPlan:
+def plan_table(table: model.Table, guards: Guards, values: Values) -> ClassPlan:
     names = values.names.members(table)
     # A slot of unknown type gets no attribute, which makes it unknown data.
     fields = [
         f for f in table.fields if not f.unseen or isinstance(f.type, model.Vector)
     ]
     attributes = [f'_key = "{names[field.name]}"' for field in fields if field.key]
+    if table.full_name in guards.recursive:
+        attributes.append("_recursive = True")
     if table.identifier:
         attributes.append(f"_identifier = {literal(table.identifier)}")
     if table.identifier_optional:
@@ -355,5 +377,6 @@ def plan_table(table: model.Table, recursive: bool, values: Values) -> ClassPlan
         fields=[p for f in fields for p in _FieldPlanner(f, names, values).plans()],
         constants=[],
         attributes=attributes,
-        recursive=recursive,
+        recursive=table.full_name in guards.recursive,
+        counted=table.full_name in guards.counted,
     )

@@ -9,15 +9,22 @@ from .kinds import _T
 from .memory import _Index
 from .reader import _Fault, _Reader
 from .scalars import _ULONG, _Integer
+from .vectors import _Numbers
 from .views import _Slot
 from .writer import _Writer
 
 
 class _FarReader(_Reader):
     def __init__(self, near: _Reader, counter: _Integer) -> None:
-        super().__init__(near.source, near.data, near.origin, near.root)
+        super().__init__(near.data, near.origin, near.root)
         self.counter, self.outer, self.texts = counter, near.outer, near.texts
         self.work, self.repeats, self.depth = near.work, near.repeats, near.depth
+
+    def string(self, position: _Index) -> str:
+        return self.any_string(position)
+
+    def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
+        return self.any_numbers(position, kind)
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
         at = _ULONG.read(self.data, 4 * position) + int(4 * position)
@@ -46,13 +53,17 @@ class _FarWriter(_Writer):
         super().__init__(near.drop_unknown)
         self.near, self.counter, self.depth = near, counter, near.depth
 
-    def string(self, text: str) -> int:
-        return self.shared_string(text)
+    def numbers(
+        self, values: Any, kind: _Numbers[Any], alignment: _Index = 4
+    ) -> _Index:
+        packed = kind.pack(values)
+        return self.counted(packed, len(packed) // kind.width, alignment)
 
-    def counted(self, data: Any, count: int, alignment: _Index) -> int:
+    def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         near, size = self.near, self.counter.size
         alignment = max(alignment, size)
         gap = -(near.far_size + size) % alignment
+        gap += 0 if near.far_size + gap else alignment  # Position 0 means absent.
         start = near.far_size + gap
         near.far += [bytes(gap) + self.counter.pack(count), data]
         near.far_size = start + size + len(data)

@@ -53,6 +53,10 @@ class _Field:
         self.kind = kind
         self.default = default
         self.required = default is _NO_DEFAULT
+        # Values of this type can equal the default without being it.
+        self.plain = (
+            type(default) if isinstance(default, (int, float, str, list)) else None
+        )
         self.name = self.key = ""
         self.get: Callable[[Any], Any] = id
 
@@ -66,7 +70,8 @@ class _Field:
         if value is self.default or (type(value) is _Absent and not value):
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            return value == self.default and repr(value) == repr(self.default)  # -0.0
+            # The text tells 0.0 from -0.0.
+            return value == self.default and str(value) == str(self.default)
         return False
 
 

@@ -14,7 +14,7 @@ from .text_writer import _TextWriter
 def _sequence(values: Any) -> Any:
     if isinstance(values, list):
         return values
-    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) != 0
+    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) > 0
     if not indexed or isinstance(values, (str, Mapping)):
         raise _expected("a sequence", values)
     return values if hasattr(values, "tolist") else list(values)

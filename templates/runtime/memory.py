@@ -14,12 +14,14 @@ if sys.byteorder != "little":
 class _Memory:
     """Part of a buffer, as arrays of each type that is read often."""
 
-    def open(self, source: Any, data: memoryview, origin: int) -> None:
-        """`data` lies at `origin` in `source`."""
-        self.source, self.origin = source, origin
+    def __init__(self, data: memoryview) -> None:
         self.data = self.u8 = data
+        self.size: _Index = len(data)
+        # `bytes` slices faster than a memoryview, and cannot change under its slices.
+        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
+        self.store: Any = data.obj if self.is_bytes else data
         self.i8 = data.cast("b")
-        words = data[: len(data) & ~3] if len(data) & 3 else data
+        words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
         self.i32 = words.cast("i")
         self.f32 = words.cast("f")

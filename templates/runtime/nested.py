@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from .memory import _Index
 from .reader import _Fault, _Reader
-from .tables import _AnyView, _decode_root, _Table, _table
+from .tables import _AnyView, _decode_at, _Table, _table
 from .views import _Slot
 from .writer import _Writer
 
@@ -17,7 +18,7 @@ def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader | None:
         return None
     if stop - start < 8:
         raise _Fault(reader, "too few bytes for a nested FlatBuffer", position, start)
-    inner = _Reader(reader.source, reader.data[start:stop], reader.origin + start, cls)
+    inner = _Reader(reader.data[start:stop], reader.origin + start, cls)
     inner.outer, inner.work, inner.depth = (reader, position), reader.work, reader.depth
     return inner
 
@@ -33,7 +34,7 @@ def _read_nested(
             )
         return None
     inner.repeats = reader.repeats
-    root = _decode_root(inner)
+    root = _decode_at(cls, inner, 0)
     reader.work, reader.repeats = inner.work, inner.repeats
     reader.spend(256 + len(inner.data) // 4, position)
     return root
@@ -41,7 +42,7 @@ def _read_nested(
 
 def _write_nested(
     writer: _Writer, root: Any, cls: type[_Table[Any]], alignment: int = 4
-) -> int:
+) -> _Index:
     inner = _Writer(writer.drop_unknown)
     inner.depth = writer.depth
     data = b"".join(inner.finish(cls._write(root, inner), cls._identifier, False))

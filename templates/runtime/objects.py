@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from .dialect import _parse
 from .errors import _MISSING, DecodeError, EncodeError, _expected, _joined, _Mistake
 from .kinds import _Field, _Json, _Kind
-from .limits import _TOO_DEEP
+from .limits import _MAX_DEPTH, _TOO_DEEP
 from .text_reader import _TextReader
 from .text_writer import _TextWriter
 from .unknown import _Unknown
@@ -40,6 +40,7 @@ class _Spec:
 class _Object:
     __slots__ = ("_extras",)
     _spec: ClassVar[_Spec]
+    _recursive: ClassVar[bool] = False  # Can it hold itself? Then its depth counts.
     _extras: tuple[object, ...]  # What was read beyond the fields.
 
     @staticmethod
@@ -164,15 +165,17 @@ class _Child(_Kind[_AnyObject]):
 
 
 def _walk(
-    kind: _Kind[Any], value: Any, path: str, above: tuple[int, ...]
+    kind: _Kind[Any], value: Any, path: str, above: tuple[_Object, ...]
 ) -> Iterator[_Unknown | EncodeError]:
     """Yields the unknown data and the bad values in and below a value."""
     try:
         kind.convert(value)
         if isinstance(value, _Object):
-            if id(value) in above:
+            if id(value) in map(id, above):
                 raise _Mistake("this object holds itself, which makes a cycle")
-            above = (*above, id(value))
+            above = (*above, value)
+            if sum(holder._recursive for holder in above) > _MAX_DEPTH:
+                raise _Mistake(_TOO_DEEP)
         for step, part_kind, part in kind.parts(value):
             yield from _walk(part_kind, part, _joined(path, _joined(step, "")), above)
         for extra in value._extras if isinstance(value, _Object) else ():

@@ -6,11 +6,12 @@ A `position` counts 32-bit words, and is that of the offset which leads to a val
 from __future__ import annotations
 
 import struct
+from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .errors import _MISSING, _Mistake
-from .kinds import _T, _new
+from .kinds import _T
 from .limits import (
     _FREE_REPEATS,
     _FREE_WORK,
@@ -29,7 +30,9 @@ from .vectors import _Numbers, _Vector
 if TYPE_CHECKING:
     from .tables import _Table
 
-_SHORT_RUN = 64  # Up to this many bytes are not worth counting as work.
+# Shorter strings and vectors are not worth counting as work.
+_LONG_TEXT = 256
+_FEW_NUMBERS = 16
 
 
 class _Fault(_Mistake):
@@ -46,7 +49,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots", "table")
+    __slots__ = ("cost", "extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         stored = struct.unpack(f"<{len(vtable) // 2}H", vtable)[2:]
@@ -60,11 +63,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.table = table
         self.size: _Index = size
-        # Only tables that branch or are large can multiply work; the rest go uncounted.
-        branches = sum(f.branches for f, at in zip(fields, self.offsets) if f and at)
-        self.cost: _Index = 16 * size if branches > 1 or size > 2 * _SHORT_RUN else 0
+        self.cost: _Index = 16 * size
         self.slots: tuple[int, ...] = tuple(slots)
         extra = [
             str(slot)
@@ -77,148 +77,159 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    def __init__(self, source: Any, data: memoryview, origin: int, root: Any) -> None:
-        self.open(source, data, origin)
+    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+
+    def __init__(self, data: memoryview, origin: int, root: Any) -> None:
+        _Memory.__init__(self, data)
+        self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
         self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[object, _Shape] = {}
+        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
         self.repeats: _Index = 0
         self.depth: _Index = 0
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.lowest: _Index = len(data)  # The first vtable.
-        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * len(data)
+        self.lowest: _Index = self.size  # The first vtable.
+        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
             raise _Fault(self, _TOO_MUCH, position, 4 * position)
 
-    def enter(self, position: _Index) -> None:
+    def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
-        self.spend(_OBJECT_COST, position)
+        self.spend(cost, position)
         self.depth += 1
         if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
         """Checks the extent of what the offset at `position` leads to."""
-        if stop > len(self.data):
-            reason = f"needs bytes {start} to {stop}, but the buffer ends at "
-            raise _Fault(self, f"{reason}{len(self.data)}", position, 4 * position)
-        self.end = max(self.end, stop)
+        if stop > self.end:
+            if stop > self.size:
+                reason = (
+                    f"{stop - start} bytes are needed, but {self.size - start} remain"
+                )
+                raise _Fault(self, reason, position, start)
+            self.end = stop
 
-    def broken(self, position: _Index) -> _Fault:
-        target = 4 * position + self.u32[position]
-        where = f"but the buffer ends at {len(self.data)}"
-        where = "which is misaligned" if target + 4 <= len(self.data) else where
-        reason = f"an offset leads to byte {target}, {where}"
-        return _Fault(self, reason, position, 4 * position)
-
-    def table(
-        self, cls: type[_Table[Any]], position: _Index
-    ) -> tuple[_Index, tuple[int, ...], tuple[object, ...]]:
-        """A table's word, its fields' distances from there, and its unknown slots."""
+    def follow(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
-        at = position + (offset >> 2)
-        start = 4 * at
-        try:
-            vtable = start - self.i32[at]
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3:
-            raise self.broken(position)
-        shape = self.shapes.get(vtable)
-        if shape is None or shape.table is not cls:
-            shape = self.shapes[vtable] = self.shape(cls, position, vtable)
+        start = 4 * position + offset
+        if start + 4 > self.size:
+            reason = f"an offset leads to byte {self.origin + start}, past the end"
+            raise _Fault(self, reason, position, 4 * position)
+        if offset & 3 or not offset:
+            reason = f"{offset} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
+    def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
+        """Checks a table and its vtable."""
+        start = self.follow(position)
+        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
+        shape = shapes.get(at)
+        if shape is None:
+            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+            if size < 4 or (at | size) & 1:
+                reason = f"no valid vtable lies at byte {self.origin + at}"
+                raise _Fault(self, reason, position, start)
+            if at + size > self.end:
+                self.reach(position, at, at + size)
+            self.lowest = min(at, self.lowest)
+            vtable = self.data[at : at + size].tobytes()
+            shape = cls._shapes.get(vtable)
+            if shape is None or size > _LONG_TEXT:
+                shape = self.new_shape(cls, vtable, position, start)
+            shapes[at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
-        if shape.cost:
-            self.spend(shape.cost, position)
-        return at, shape.slots, shape.extras
+        return shape
 
-    def shape(self, cls: type[_Table[Any]], position: _Index, start: _Index) -> _Shape:
-        key = (cls, start)  # Tables of several classes can share a vtable.
-        shape = self.shapes.get(key)
-        if shape is not None:
-            return shape
-        inside = 0 <= start <= len(self.data) - 4
-        size = self.u8[start] + 256 * self.u8[start + 1] if inside else 0
-        if size < 4 or (start | size) & 1:
-            reason = f"no valid vtable lies at byte {start}"
-            raise _Fault(self, reason, position, 4 * position + self.u32[position])
-        self.reach(position, start, start + size)
-        self.lowest = min(self.lowest, start)
-        vtable, known = self.data[start : start + size].tobytes(), cls._shapes
-        shape = known.get(vtable)
-        if shape is None or size > 4 * _SHORT_RUN:
-            self.spend(16 * size, position)
-        if shape is None:
-            try:
-                shape = _Shape(cls, vtable)
-            except _Mistake as mistake:
-                fault = _Fault(self, str(mistake), position, start)
-                raise fault.within(mistake.path) from None
-            if len(known) < 256:
-                known[vtable] = shape
-        self.shapes[key] = shape
+    def new_shape(
+        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
+    ) -> _Shape:
+        self.spend(8 * len(vtable), position)
+        try:
+            shape = _Shape(cls, vtable)
+        except _Mistake as mistake:
+            fault = _Fault(self, str(mistake), position, start)
+            raise fault.within(mistake.path) from None
+        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
+            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
         """The first byte of a vector's elements, and the byte after the last."""
+        start = self.follow(position)
+        stop = start + 4 + self.u32[start >> 2] * width
+        if stop > self.end:
+            self.reach(position, start, stop)
+        return start + 4, stop
+
+    def string(self, position: _Index) -> str:
         offset = self.u32[position]
         at = position + (offset >> 2)
         try:
-            size = self.u32[at] * width
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3 or not offset:
-            raise self.broken(position)
-        start = 4 * at + 4
-        stop = start + size
-        if stop > self.end:
-            self.reach(position, start, stop)
-        return start, stop
+            size = self.u32[at]
+            start = 4 * at + 4
+            stop = start + size
+            quick = size < _LONG_TEXT and offset and not offset & 3
+            if quick and stop < self.end and not self.u8[stop]:
+                raw = self.store[start:stop]
+                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
+                return text
+        except (IndexError, UnicodeDecodeError):
+            pass
+        return self.any_string(position)
 
-    def string(self, position: _Index) -> str:
+    def any_string(self, position: _Index) -> str:
         start, stop = self.span(position, 1)
-        if stop >= self.end:
-            self.reach(position, start, stop + 1)
+        self.reach(position, start, stop + 1)
         if self.u8[stop]:
             raise _Fault(self, "the string has no closing zero", position, stop)
-        if stop - start > 4 * _SHORT_RUN:
-            return self.long_string(position, start, stop)
-        return str(self.data[start:stop], "utf-8", "surrogateescape")
-
-    def long_string(self, position: _Index, start: _Index, stop: _Index) -> str:
-        """Decodes a string once however often it is shared, which costs less."""
         text = self.texts.get(start)
         if text is None:
-            self.spend(4 * (stop - start), position)
             text = str(self.data[start:stop], "utf-8", "surrogateescape")
-            self.texts[start] = text
+            if stop - start >= _LONG_TEXT:  # Decoded once, however often it is shared.
+                self.spend(4 * (stop - start), position)
+                self.texts[start] = text
         else:
             self.repeats += stop - start
-            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * len(self.data):
+            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * self.size:
                 raise _Fault(self, _TOO_MUCH, position, start)
         return text
 
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        element = kind.element
-        start, stop = self.span(position, element.size)
-        if start == stop:
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        start = 4 * at + 4
+        if start > self.end or offset & 3 or not offset:
+            return self.any_numbers(position, kind)
+        count = self.u32[at]
+        if not count:
             return kind.empty
-        if stop - start > _SHORT_RUN:
+        stop = start + count * kind.width
+        if stop > self.end:
+            return self.any_numbers(position, kind)
+        if count > _FEW_NUMBERS:
             self.spend(stop - start, position)
-        if element.size == 1:
+        if kind.width == 1:
             return kind.over(self.data[start:stop])
-        vector: Any = _new(_Vector)
-        vector._kind = element
-        vector._data = self.data
+        vector: Any = _Vector()
+        vector._kind = kind.element
+        vector._data = self.store
         vector._start = start
         vector._stop = stop
         typed: _T = vector
         return typed
+
+    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
+        start, stop = self.span(position, kind.width)
+        self.spend(stop - start, position)
+        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -229,9 +240,16 @@ class _Reader(_Memory):
         self, position: _Index, decode: Callable[[_Reader, _Index], _T]
     ) -> list[_T]:
         """A vector of tables or strings."""
-        start, stop = self.span(position, 4)
-        self.spend((stop - start) * (_OBJECT_COST // 4), position)
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        count = self.u32[at]
+        self.work -= count * _OBJECT_COST
+        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+            self.span(position, 4)
+            self.spend(0, position)
+        if count == 1:
+            return [decode(self, at + 1)]
         values = []
-        for element in range(start >> 2, stop >> 2):
+        for element in range(at + 1, at + 1 + count):
             values.append(decode(self, element))
         return values

@@ -129,6 +129,11 @@ class _Float(_Scalar[float]):
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
                     shorter = f"{value:.{digits}}"
                     text = shorter if pack(float(shorter)) == bits else text
+            if bits[:2] == b"\0\0" and len(text) > 8:
+                # Above a power of two the floats lie twice as far apart as below.
+                above = f"{value * (1 + 2**-25.5):.8}", f"{value * (1 + 2**-25.5):.7}"
+                fits = [text, *(one for one in above if pack(float(one)) == bits)]
+                text = min(fits, key=len)
             texts.append(text)
         return texts
 

@@ -61,12 +61,15 @@ class _Packing(_Child[_AnyStruct]):
         packer = struct.Struct(code)
         self.pack, self.unpack = packer.pack, packer.unpack_from
         self.size, self.alignment = packer.size, alignment
+        self.cls: type | None = None  # The last one that was checked.
 
     def given(self, value: _AnyStruct | None) -> _AnyStruct:
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        data: bytes = self.convert(value)._pack()
+        if type(value) is not self.cls:
+            self.cls = type(self.convert(value))
+        data: bytes = value._pack()
         return data
 
     def pack_all(self, values: Any) -> bytes:
@@ -97,7 +100,7 @@ class _Packing(_Child[_AnyStruct]):
         reader.spend(16 * (stop - start), position)
         return self.run(reader, start, stop)
 
-    def write_vector(self, writer: _Writer, values: Any, alignment: int = 1) -> int:
+    def write_vector(self, writer: _Writer, values: Any, alignment: int = 4) -> _Index:
         alignment = max(alignment, self.alignment)
         return writer.counted(self.pack_all(values), len(values), alignment)
 
@@ -109,7 +112,7 @@ class _Packing(_Child[_AnyStruct]):
         reader.spend(4 * self.size, position)
         return start
 
-    def write_apart(self, value: Any, writer: _Writer) -> int:
+    def write_apart(self, value: Any, writer: _Writer) -> _Index:
         writer.align(self.size, max(self.alignment, 4))
         return writer.put(self.packed(value))
 
@@ -144,7 +147,7 @@ class _Array(_Kind[Any], Generic[_T]):
             return self.decode(reader, position)
         element, at = self.element, range(position, position + self.size, self.width)
         peek = element.peek if isinstance(element, _Packing) else _peek_scalar(element)
-        return _Items(reader, at, element, peek)
+        return _Items(reader, position >> 2, at, element, peek)
 
     def packed(self, values: Any) -> bytes:
         values = self.convert(values)

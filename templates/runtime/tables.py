@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from types import GenericAlias
 from typing import Any, ClassVar, Generic, TypeVar
@@ -13,7 +14,7 @@ from .memory import _Index
 from .objects import _FAILURES, _Child, _explain, _Object
 from .reader import _Fault, _Reader, _Shape
 from .unknown import _Unknown
-from .views import _UNLIMITED, _decode_error, _Items, _items, _Slot, _View
+from .views import _UNLIMITED, _decode_error, _Items, _items, _overrun, _Slot, _View
 from .writer import _Plan, _Writer
 
 _AnyTable = TypeVar("_AnyTable", bound="_Table[Any]")
@@ -27,7 +28,7 @@ class _Table(_Object, Generic[_AnyView]):
     _view: ClassVar[Any]
     _stored: ClassVar[list[_Slot[Any] | None]]  # The fields by slot.
     _shapes: ClassVar[dict[bytes, _Shape]]
-    _plans: ClassVar[dict[tuple[int, ...], _Plan]]
+    _plans: ClassVar[dict[int, _Plan]]
 
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
@@ -36,7 +37,7 @@ class _Table(_Object, Generic[_AnyView]):
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
         raise NotImplementedError
 
-    def _write(self, writer: _Writer) -> int:
+    def _write(self, writer: _Writer) -> _Index:
         raise NotImplementedError
 
     @classmethod
@@ -115,7 +116,7 @@ def _open(
             reason = f"expected the identifier {cls._identifier!r}, found {found!r}"
             advice = _hint(data) or "; pass check_identifier=False to read it anyway"
             raise DecodeError(reason + advice, cls.__name__, offset + 4)
-    return _Reader(source, data, offset, cls)
+    return _Reader(data, offset, cls)
 
 
 def _hint(data: memoryview) -> str:
@@ -131,18 +132,30 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    # The collector would scan the growing tree again and again, and find no garbage.
+    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        return cls.decode(reader, position) if position else _decode_root(reader)
+        if paused:
+            gc.disable()
+        return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
+    finally:
+        if paused:
+            gc.enable()
 
 
-def _decode_root(reader: _Reader) -> Any:
-    """Decodes a whole buffer, and notes any bytes before or after its objects."""
-    root, data = reader.root.decode(reader, 0), reader.data
-    first, end = min(reader.lowest, reader.u32[0]), reader.end
+def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    """Decodes a table; for a root, also notes bytes before or after its objects."""
+    try:
+        root = cls.decode(reader, position)
+    except IndexError:
+        raise _overrun(reader, cls, position) from None
+    if position:
+        return root
+    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
     if first > 8 or end < len(data) or (first > 4 and not root._identifier):
         header = 8 if root._identifier else 4
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
@@ -172,15 +185,14 @@ class _TableView(_View[_T]):
         view = _new(cls)
         view._reader = reader
         view._position = position = position >> 2
-        at = reader.table(cls._class, position)[0]
-        view._start = 4 * at
-        view._offsets = reader.shapes[4 * at - reader.i32[at]].offsets
+        view._offsets = reader.table(cls._class, position).offsets
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:
         """The full object, with all that lies below it."""
         old = self._reader
-        reader = _Reader(old.source, old.data, old.origin, old.root)
+        reader = _Reader(old.data, old.origin, old.root)
         reader.outer = old.outer
         table: _T = _decode(self._class, reader, self._position)
         return table
@@ -188,9 +200,7 @@ class _TableView(_View[_T]):
 
 def _table(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
     kind = _Child(lambda: view()._class)
-    field: _Slot[Any] = _Slot(slot, kind, lambda r, at: view()._peek(r, at), None)
-    field.branches = True
-    return field
+    return _Slot(slot, kind, lambda reader, at: view()._peek(reader, at), None)
 
 
 def _tables(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_Items[_AnyView]]:

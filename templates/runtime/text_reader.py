@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import _MISSING, _expected, _misspelt, _Mistake
 from .kinds import _T, _Absent, _Json, _Kind, _new
-from .limits import _MAX_DEPTH, _TOO_DEEP
+from .limits import _Nesting
 from .unknown import _Unknown
 
 if TYPE_CHECKING:
@@ -15,14 +15,9 @@ if TYPE_CHECKING:
 _Other = TypeVar("_Other")
 
 
-class _TextReader:
+class _TextReader(_Nesting):
     def __init__(self) -> None:
         self.depth = 0
-
-    def enter(self) -> None:
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
 
     def begin(self, cls: type[_AnyObject], json: _Json) -> tuple[_AnyObject, _Json]:
         """A blank object, and its JSON with the keys checked."""

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import _MISSING, _Mistake
 from .kinds import _Kind
+from .limits import _Nesting
 from .unknown import _Unknown
 
 if TYPE_CHECKING:
     from .objects import _Object
 
 
-class _TextWriter:
+class _TextWriter(_Nesting):
     def __init__(
         self, sink: Callable[[str], object], indent: int | None, drop_unknown: bool
     ) -> None:
@@ -21,6 +22,7 @@ class _TextWriter:
 
         self.sink, self.drop_unknown = sink, drop_unknown
         self.quote: Callable[[str], str] = encode_basestring_ascii
+        self.depth = 0
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
@@ -35,16 +37,23 @@ class _TextWriter:
         inner = self.newline = outer + self.step
         opening = before = f"{lead}{{{inner}"
         between = "," + inner
+        if value._recursive:
+            self.enter()
         for field in value._spec.fields:
             item = field.get(value)
-            if item is not field.default and not field.omits(item):
-                try:
-                    field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
-                except _Mistake as mistake:
-                    raise mistake.within(field.name)
-                before = between
-            elif field.required and not value._extras:
-                raise _Mistake(_MISSING, field.name)
+            if item is field.default or (
+                type(item) is field.plain and field.omits(item)
+            ):
+                if field.required and not value._extras:
+                    raise _Mistake(_MISSING, field.name)
+                continue
+            try:
+                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+            except _Mistake as mistake:
+                raise mistake.within(field.name)
+            before = between
+        if value._recursive:
+            self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:

@@ -11,13 +11,14 @@ from .errors import _expected, _Mistake
 from .kinds import _T, _Absent, _is_given, _Json
 from .limits import _OBJECT_COST
 from .lists import _List, _sequence
+from .memory import _Index
 from .reader import _Fault, _Reader
 from .scalars import _Scalar
 from .text_reader import _TextReader
 from .unions import _TagSlot, _Union, _UnionSlot
 from .unknown import _Unknown
 from .views import _Items, _Peek, _scalars, _Slot, _View
-from .writer import _Row, _Writer
+from .writer import _Writer
 
 
 def _paired(reader: _Reader, position: int, tags: int) -> tuple[int, int]:
@@ -72,21 +73,18 @@ def _choose_tags(union: _Union[Any], values: Any, chosen: Any) -> Any:
 
 
 def _write_unions(
-    union: _Union[Any],
-    writer: _Writer,
-    row: _Row,
-    slot: int,
-    values: Any,
-    chosen: Any = (),
-) -> None:
-    if _is_given(values):
-        tags = _choose_tags(union, values, chosen)
-        pairs = reversed(list(zip(tags, values)))
-        positions = [
-            tag and union.cases[tag].write(item, writer) for tag, item in pairs
-        ]
-        row[slot] = writer.offsets(positions)
-        row[slot - 1] = writer.scalars(tags, union.tags, union.tags.size)
+    union: _Union[Any], writer: _Writer, values: Any, chosen: Any = ()
+) -> tuple[_Index, _Index]:
+    """The positions of the tags and of the values."""
+    if not _is_given(values):
+        return 0, 0
+    tags = _choose_tags(union, values, chosen)
+
+    def write(pair: tuple[int, Any], writer: _Writer) -> _Index:
+        return union.cases[pair[0]].write(pair[1], writer) if pair[0] else 0
+
+    position = writer.vector(list(zip(tags, values)), write)
+    return writer.scalars(tags, union.tags, max(union.tags.size, 4)), position
 
 
 def _parse_unions(
@@ -132,7 +130,7 @@ class _UnionsSlot(_UnionSlot[_T]):
             def peek(reader: _Reader, at: int) -> Any:
                 return union.peeker(tags[(at - start) // 4])(reader, at)
 
-            return _Items(reader, range(start, stop, 4), union, peek)
+            return _Items(reader, position >> 2, range(start, stop, 4), union, peek)
 
         return peek_all
 
@@ -141,7 +139,7 @@ def _unions(
     slot: int, tags: _Enum[Any], union: Callable[[], _Union[_T]]
 ) -> _Slot[_Items[_T | None]]:
     field: _Slot[Any] = _UnionsSlot(slot, _scalars(slot - 1, tags), union)
-    field.kind, field.default = _List(field.kind), _Absent()
+    field.kind, field.default, field.plain = _List(field.kind), _Absent(), _Absent
     return field
 
 

@@ -20,7 +20,7 @@ from .text_writer import _TextWriter
 from .unknown import _Unknown
 from .view_type import _REBUILD
 from .views import _decode_error, _Peek, _peek_string, _scalar, _Slot, _View
-from .writer import _Row, _Writer
+from .writer import _write_string, _Writer
 
 _Name = _OneOf[str, int]
 # The type of a required union is `T | _UnlessUnknown`: an unknown member reads as None.
@@ -36,12 +36,12 @@ class _Case:
         self.cls: Any
         self.kind: _Kind[Any]
         self.decode: Callable[[_Reader, _Index], Any]
-        self.write: Callable[[Any, _Writer], int]
+        self.write: Callable[[Any, _Writer], _Index]
         self.peek: _Peek
         if member is str:
             self.cls, self.kind, self.peek = member, _STRING, _peek_string
             self.decode = _Reader.string
-            self.write = lambda text, writer: writer.string(text)
+            self.write = _write_string
         elif isinstance(member, _Kind):
             self.struct(member)
         else:
@@ -64,6 +64,7 @@ class _Union(_Kind[Any], Generic[_T]):
 
     def __init__(self, tags: _Enum[Any]) -> None:
         self.name, self.tags = tags.name, tags
+        self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
         self.by_class: dict[type, _Case] = {}
         tags.add("NONE", tags.cls(0))
@@ -101,7 +102,11 @@ class _Union(_Kind[Any], Generic[_T]):
         slot: _Index,
         owner: _Table[Any],
     ) -> Any:
-        tag = self.stored_tag(reader, at, slots[slot - 1])
+        distance = slots[slot - 1]
+        if distance and self.narrow:
+            tag = reader.u8[4 * at + distance]
+        else:
+            tag = self.stored_tag(reader, at, distance)
         case = self.cases.get(tag)
         if case is not None and slots[slot]:
             return case.decode(reader, at + slots[slot])
@@ -113,26 +118,21 @@ class _Union(_Kind[Any], Generic[_T]):
         return None
 
     def stored_tag(self, reader: _Reader, at: _Index, distance: _Index) -> Any:
-        if not distance or self.tags.base is _UBYTE:
-            return reader.u8[4 * at + distance] if distance else 0
+        if not distance:
+            return 0
         unit = 4 if self.tags.size == 4 else 1
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
 
     def put(
-        self,
-        writer: _Writer,
-        row: _Row,
-        slot: int,
-        owner: _Object,
-        value: Any,
-        chosen: Any = 0,
-    ) -> None:
-        if value is not None:
+        self, writer: _Writer, owner: _Object, slot: int, value: Any, chosen: Any = 0
+    ) -> tuple[int, _Index]:
+        """Writes a member, and gives its tag and position."""
+        if value is None:
+            return self.tag(owner, slot, None, 0) if owner._extras else 0, 0
+        case = self.by_class.get(type(value))
+        if case is None or chosen:
             case = self.case(value, chosen)
-            row[slot] = case.write(value, writer)
-            row[slot - 1] = case.tag
-        elif owner._extras and self.tag(owner, slot, None, 0):
-            row[slot - 1] = self.tag(owner, slot, None, 0)
+        return case.tag, case.write(value, writer)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
         tag = reader.value(json, key + "_type", self.tags, None)
@@ -182,7 +182,7 @@ class _Later(_Kind[Any]):
 class _UnionSlot(_Slot[_T]):
     def __init__(self, slot: int, tag: _Slot[Any], union: Callable[[], _Union[Any]]):
         super().__init__(slot, _Later(union), _peek_string, None)
-        self.union, self.tag, self.before, self.branches = union, tag, [tag], True
+        self.union, self.tag, self.before = union, tag, [tag]
 
     def named(self, name: str, key: str = "") -> _UnionSlot[_T]:
         super().named(name, key)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Generic, overload
 
 from .errors import EncodeError, _expected, _Mistake
-from .kinds import _T, _Json, _Kind, _new
+from .kinds import _T, _Json, _Kind
 from .lists import _sequence
 from .scalars import (
     _BYTE,
@@ -41,7 +41,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_data", "_kind", "_start", "_stop")
-    _data: memoryview
+    _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
     _start: int
     _stop: int
@@ -69,7 +69,7 @@ class _Vector(Generic[_T]):
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
             for position, item in zip(positions, values):
-                self._kind.write(self._data, position, item)
+                self._kind.write(memoryview(self._data), position, item)
         except _Mistake as mistake:
             raise EncodeError(str(mistake)) from None
 
@@ -104,7 +104,7 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return self._data[self._start : self._stop]
+        return memoryview(self._data)[self._start : self._stop]
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -120,7 +120,7 @@ ABCMeta.register(Sequence, _Vector)
 
 
 def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
-    vector: _Vector[_T] = _new(_Vector)
+    vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._start = start
@@ -137,6 +137,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
+        self.width = element.size
+        self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
@@ -146,9 +148,10 @@ class _Numbers(_Kind[_T]):
 
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
-        values: Any = data.cast("b") if self.element.code[1] == "b" else data
-        if self.element.size > 1:
-            values = _vector(self.element, data, 0, len(data))
+        if self.width > 1:
+            values: Any = _vector(self.element, data, 0, len(data))
+        else:
+            values = data.cast("b") if self.element is _BYTE else data
         typed: _T = values
         return typed
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from types import GenericAlias
+from types import FunctionType, GenericAlias
 from typing import Any, ClassVar, Generic, overload
 
 from .errors import DecodeError, EncodeError, _joined, _Mistake
@@ -29,7 +29,6 @@ class _Slot(_Field, Generic[_T]):
         self.slot, self.peek = slot, peek
         self.code, self.size, self.alignment, self.linked = "I", 4, 4, True
         self.unit = 4  # The bytes in which `decode` counts this field's distance.
-        self.branches = False  # Can it lead straight to a table?
         self.before: list[_Slot[Any]] = []  # A union's tag.
 
     def inline(self, code: str, size: int, alignment: int) -> _Slot[_T]:
@@ -96,6 +95,9 @@ class _View(Generic[_T], metaclass=_ViewType):
             ]
             cls._class, viewed._view = viewed, cls
             viewed._spec = _Spec(viewed, fields)
+            if isinstance(viewed.decode, FunctionType):
+                # A bare function is found on its class sooner than a staticmethod.
+                type.__setattr__(viewed, "decode", viewed.decode)
             cls._described()
 
     @classmethod
@@ -113,8 +115,11 @@ class _View(Generic[_T], metaclass=_ViewType):
 class _Items(Sequence[_T]):
     """A vector whose elements are read as they are asked for."""
 
-    def __init__(self, reader: _Reader, at: range, kind: _Kind[Any], peek: _Peek):
-        self._reader, self._positions, self._kind, self._peek = reader, at, kind, peek
+    def __init__(
+        self, reader: _Reader, link: int, at: range, kind: _Kind[Any], peek: _Peek
+    ) -> None:
+        self._reader, self._position = reader, link
+        self._positions, self._kind, self._peek = at, kind, peek
 
     def __len__(self) -> int:
         return len(self._positions)
@@ -126,7 +131,7 @@ class _Items(Sequence[_T]):
     def __getitem__(self, index: Any) -> Any:
         place = self._positions[index]
         if type(place) is range:
-            return _Items(self._reader, place, self._kind, self._peek)
+            return _Items(self._reader, self._position, place, self._kind, self._peek)
         try:
             return self._peek(self._reader, place)
         except _Fault as fault:
@@ -145,8 +150,8 @@ class _Items(Sequence[_T]):
         try:
             _poke(self._kind, self._reader, position, value)
         except _Mistake as mistake:
-            vector = _path_to(self._reader, position >> 2).rpartition("[")[0]
-            raise EncodeError(str(mistake), f"{vector}[{index}]") from None
+            path = _joined(_path_to(self._reader, self._position), f"[{index}]")
+            raise EncodeError(str(mistake), path) from None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, (list, _Items)) and list(self) == list(other)
@@ -157,7 +162,10 @@ class _Items(Sequence[_T]):
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`."""
+    """The path from a view or its vector to the offset at byte `target`.
+
+    A search with no limit raises the first fault that it comes to.
+    """
     reader = value._reader
     steps: Iterator[tuple[str | int, int, _Peek]]
     if isinstance(value, _Items):
@@ -179,6 +187,8 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
+                if target == _UNLIMITED:
+                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -203,6 +213,16 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else "", path or "")
 
 
+def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
+    """Finds the offset that made an unchecked read fall off the end of the buffer."""
+    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
+    try:
+        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
+    except _Fault as fault:
+        return fault
+    return _Fault(reader, "an offset leads past the end", position, 4 * position)
+
+
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -223,7 +243,7 @@ def _peek_string(reader: _Reader, position: int) -> str:
 def _items(slot: int, kind: _Kind[Any], width: int, peek: _Peek) -> _Slot[_Items[Any]]:
     def peek_items(reader: _Reader, position: int) -> _Items[Any]:
         start, stop = reader.span(position >> 2, width)
-        return _Items(reader, range(start, stop, width), kind, peek)
+        return _Items(reader, position >> 2, range(start, stop, width), kind, peek)
 
     return _Slot(slot, _List(kind), peek_items, _Absent())
 
