@@ -52,7 +52,8 @@ class _Shape:
     __slots__ = ("cost", "extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
-        stored = struct.unpack(f"<{len(vtable) // 2}H", vtable)[2:]
+        entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
+        stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
         self.offsets = (stored + (0,) * len(fields))[: len(fields)]
         for field, offset in zip(fields, self.offsets):
@@ -63,14 +64,15 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.size: _Index = size
-        self.cost: _Index = 16 * size
         self.slots: tuple[int, ...] = tuple(slots)
         extra = [
             str(slot)
             for slot, offset in enumerate(stored)
             if offset and (slot >= len(fields) or fields[slot] is None)
         ]
+        # Some writers understate the size, so it counts only where fields are unknown.
+        self.size: _Index = max(size, stated_size) if extra else size
+        self.cost: _Index = 16 * size
         listed = ", ".join(extra[:8]) + (", ..." if len(extra) > 8 else "")
         reason = f"{table.__name__} has unknown slot{'s' * (len(extra) > 1)} {listed}"
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()

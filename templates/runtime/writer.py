@@ -119,6 +119,11 @@ class _Writer(_Nesting):
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
         size: _Index = len(data)
+        if not size and alignment <= 8:
+            if not self.empty:
+                self.align(0, 8)
+                self.empty = self.put(bytes(4))
+            return self.empty
         if size & 3 or alignment > 4:
             self.align(size, alignment)
         if size > 8 * _GATHERED:
@@ -135,15 +140,13 @@ class _Writer(_Nesting):
     def numbers(
         self, values: Any, kind: _Numbers[Any], alignment: _Index = 4
     ) -> _Index:
-        if values is kind.empty and alignment <= 8:
-            if not self.empty:
-                self.empty = self.counted(b"", 0, 8)
+        if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
         element = kind.element
         if type(values) is _Vector and values._kind is element:
             start: _Index = values._start
             size: _Index = values._stop - start
-            if size <= _GATHERED and not size & 3:
+            if 0 < size <= _GATHERED and not size & 3:
                 data = values._data[start : start + size]
                 if alignment > 4:
                     self.align(size, alignment)
