@@ -603,17 +603,16 @@ class _Float(_Scalar[float]):
                 if pack(float(text)) != bits:
                     # A power of two is nearest to more numbers above it than below.
                     text = f"{value * (1 + 3e-8):.8}"
-                text = text if pack(float(text)) == bits else f"{value:.9}"
+                if bits[:2] == b"\0\0" or pack(float(text)) != bits:
+                    # Above a power of two, floats lie twice as far apart as below.
+                    up = value * (1 + 2**-25.5)
+                    tries = f"{up:.7}", text, f"{up:.8}", f"{value:.9}"
+                    text = next(one for one in tries if pack(float(one)) == bits)
             elif len(text) > 7:
                 # Six digits or fewer always print as such, except in a subnormal.
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
                     shorter = f"{value:.{digits}}"
                     text = shorter if pack(float(shorter)) == bits else text
-            if bits[:2] == b"\0\0" and len(text) > 8:
-                # Above a power of two the floats lie twice as far apart as below.
-                above = f"{value * (1 + 2**-25.5):.8}", f"{value * (1 + 2**-25.5):.7}"
-                fits = [text, *(one for one in above if pack(float(one)) == bits)]
-                text = min(fits, key=len)
             texts.append(text)
         return texts
 
@@ -1031,7 +1030,8 @@ class _Shape:
     __slots__ = ("cost", "extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
-        stored = struct.unpack(f"<{len(vtable) // 2}H", vtable)[2:]
+        entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
+        stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
         self.offsets = (stored + (0,) * len(fields))[: len(fields)]
         for field, offset in zip(fields, self.offsets):
@@ -1042,14 +1042,15 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.size: _Index = size
-        self.cost: _Index = 16 * size
         self.slots: tuple[int, ...] = tuple(slots)
         extra = [
             str(slot)
             for slot, offset in enumerate(stored)
             if offset and (slot >= len(fields) or fields[slot] is None)
         ]
+        # Some writers understate the size, so it counts only where fields are unknown.
+        self.size: _Index = max(size, stated_size) if extra else size
+        self.cost: _Index = 16 * size
         listed = ", ".join(extra[:8]) + (", ..." if len(extra) > 8 else "")
         reason = f"{table.__name__} has unknown slot{'s' * (len(extra) > 1)} {listed}"
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()
@@ -1854,6 +1855,11 @@ class _Writer(_Nesting):
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
         size: _Index = len(data)
+        if not size and alignment <= 8:
+            if not self.empty:
+                self.align(0, 8)
+                self.empty = self.put(bytes(4))
+            return self.empty
         if size & 3 or alignment > 4:
             self.align(size, alignment)
         if size > 8 * _GATHERED:
@@ -1870,15 +1876,13 @@ class _Writer(_Nesting):
     def numbers(
         self, values: Any, kind: _Numbers[Any], alignment: _Index = 4
     ) -> _Index:
-        if values is kind.empty and alignment <= 8:
-            if not self.empty:
-                self.empty = self.counted(b"", 0, 8)
+        if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
         element = kind.element
         if type(values) is _Vector and values._kind is element:
             start: _Index = values._start
             size: _Index = values._stop - start
-            if size <= _GATHERED and not size & 3:
+            if 0 < size <= _GATHERED and not size & 3:
                 data = values._data[start : start + size]
                 if alignment > 4:
                     self.align(size, alignment)

@@ -600,17 +600,16 @@ class _Float(_Scalar[float]):
                 if pack(float(text)) != bits:
                     # A power of two is nearest to more numbers above it than below.
                     text = f"{value * (1 + 3e-8):.8}"
-                text = text if pack(float(text)) == bits else f"{value:.9}"
+                if bits[:2] == b"\0\0" or pack(float(text)) != bits:
+                    # Above a power of two, floats lie twice as far apart as below.
+                    up = value * (1 + 2**-25.5)
+                    tries = f"{up:.7}", text, f"{up:.8}", f"{value:.9}"
+                    text = next(one for one in tries if pack(float(one)) == bits)
             elif len(text) > 7:
                 # Six digits or fewer always print as such, except in a subnormal.
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
                     shorter = f"{value:.{digits}}"
                     text = shorter if pack(float(shorter)) == bits else text
-            if bits[:2] == b"\0\0" and len(text) > 8:
-                # Above a power of two the floats lie twice as far apart as below.
-                above = f"{value * (1 + 2**-25.5):.8}", f"{value * (1 + 2**-25.5):.7}"
-                fits = [text, *(one for one in above if pack(float(one)) == bits)]
-                text = min(fits, key=len)
             texts.append(text)
         return texts
 

@@ -7,6 +7,7 @@ The runtime comes first; the schema's own types follow it.
 
 from __future__ import annotations
 
+import gc
 import math
 import operator
 import os
@@ -14,11 +15,12 @@ import stat
 import struct
 import sys
 from abc import ABCMeta
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
 from functools import cache
-from types import GenericAlias
+from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 
 _MISSING = "this required field is missing"
@@ -255,6 +257,10 @@ class _Field:
         self.kind = kind
         self.default = default
         self.required = default is _NO_DEFAULT
+        # Values of this type can equal the default without being it.
+        self.plain = (
+            type(default) if isinstance(default, (int, float, str, list)) else None
+        )
         self.name = self.key = ""
         self.get: Callable[[Any], Any] = id
 
@@ -268,7 +274,8 @@ class _Field:
         if value is self.default or (type(value) is _Absent and not value):
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            return value == self.default and repr(value) == repr(self.default)  # -0.0
+            # The text tells 0.0 from -0.0.
+            return value == self.default and str(value) == str(self.default)
         return False
 
 
@@ -291,6 +298,16 @@ _OBJECT_COST = 64
 _FREE_REPEATS = 128 << 20
 _REPEATS_PER_BYTE = 16
 _TOO_MUCH = "the data refers to the same bytes so often that it passes the work limit"
+
+
+class _Nesting:
+    depth: int
+
+    def enter(self) -> None:
+        """Goes into a table that can hold itself."""
+        self.depth += 1
+        if self.depth > _MAX_DEPTH:
+            raise _Mistake(_TOO_DEEP)
 
 
 class _Unknown:
@@ -318,14 +335,9 @@ class _Unknown:
 _Other = TypeVar("_Other")
 
 
-class _TextReader:
+class _TextReader(_Nesting):
     def __init__(self) -> None:
         self.depth = 0
-
-    def enter(self) -> None:
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
 
     def begin(self, cls: type[_AnyObject], json: _Json) -> tuple[_AnyObject, _Json]:
         """A blank object, and its JSON with the keys checked."""
@@ -404,7 +416,7 @@ class _TextReader:
         return values
 
 
-class _TextWriter:
+class _TextWriter(_Nesting):
     def __init__(
         self, sink: Callable[[str], object], indent: int | None, drop_unknown: bool
     ) -> None:
@@ -412,6 +424,7 @@ class _TextWriter:
 
         self.sink, self.drop_unknown = sink, drop_unknown
         self.quote: Callable[[str], str] = encode_basestring_ascii
+        self.depth = 0
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
@@ -426,16 +439,23 @@ class _TextWriter:
         inner = self.newline = outer + self.step
         opening = before = f"{lead}{{{inner}"
         between = "," + inner
+        if value._recursive:
+            self.enter()
         for field in value._spec.fields:
             item = field.get(value)
-            if item is not field.default and not field.omits(item):
-                try:
-                    field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
-                except _Mistake as mistake:
-                    raise mistake.within(field.name)
-                before = between
-            elif field.required and not value._extras:
-                raise _Mistake(_MISSING, field.name)
+            if item is field.default or (
+                type(item) is field.plain and field.omits(item)
+            ):
+                if field.required and not value._extras:
+                    raise _Mistake(_MISSING, field.name)
+                continue
+            try:
+                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+            except _Mistake as mistake:
+                raise mistake.within(field.name)
+            before = between
+        if value._recursive:
+            self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
@@ -581,7 +601,11 @@ class _Float(_Scalar[float]):
                 if pack(float(text)) != bits:
                     # A power of two is nearest to more numbers above it than below.
                     text = f"{value * (1 + 3e-8):.8}"
-                text = text if pack(float(text)) == bits else f"{value:.9}"
+                if bits[:2] == b"\0\0" or pack(float(text)) != bits:
+                    # Above a power of two, floats lie twice as far apart as below.
+                    up = value * (1 + 2**-25.5)
+                    tries = f"{up:.7}", text, f"{up:.8}", f"{value:.9}"
+                    text = next(one for one in tries if pack(float(one)) == bits)
             elif len(text) > 7:
                 # Six digits or fewer always print as such, except in a subnormal.
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
@@ -734,12 +758,14 @@ if sys.byteorder != "little":
 class _Memory:
     """Part of a buffer, as arrays of each type that is read often."""
 
-    def open(self, source: Any, data: memoryview, origin: int) -> None:
-        """`data` lies at `origin` in `source`."""
-        self.source, self.origin = source, origin
+    def __init__(self, data: memoryview) -> None:
         self.data = self.u8 = data
+        self.size: _Index = len(data)
+        # `bytes` slices faster than a memoryview, and cannot change under its slices.
+        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
+        self.store: Any = data.obj if self.is_bytes else data
         self.i8 = data.cast("b")
-        words = data[: len(data) & ~3] if len(data) & 3 else data
+        words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
         self.i32 = words.cast("i")
         self.f32 = words.cast("f")
@@ -748,7 +774,7 @@ class _Memory:
 def _sequence(values: Any) -> Any:
     if isinstance(values, list):
         return values
-    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) != 0
+    indexed = hasattr(values, "__getitem__") and getattr(values, "ndim", 1) > 0
     if not indexed or isinstance(values, (str, Mapping)):
         raise _expected("a sequence", values)
     return values if hasattr(values, "tolist") else list(values)
@@ -788,7 +814,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_data", "_kind", "_start", "_stop")
-    _data: memoryview
+    _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
     _start: int
     _stop: int
@@ -816,7 +842,7 @@ class _Vector(Generic[_T]):
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
             for position, item in zip(positions, values):
-                self._kind.write(self._data, position, item)
+                self._kind.write(memoryview(self._data), position, item)
         except _Mistake as mistake:
             raise EncodeError(str(mistake)) from None
 
@@ -851,7 +877,7 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return self._data[self._start : self._stop]
+        return memoryview(self._data)[self._start : self._stop]
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -867,7 +893,7 @@ ABCMeta.register(Sequence, _Vector)
 
 
 def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
-    vector: _Vector[_T] = _new(_Vector)
+    vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._start = start
@@ -884,6 +910,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
+        self.width = element.size
+        self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
@@ -893,9 +921,10 @@ class _Numbers(_Kind[_T]):
 
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
-        values: Any = data.cast("b") if self.element.code[1] == "b" else data
-        if self.element.size > 1:
-            values = _vector(self.element, data, 0, len(data))
+        if self.width > 1:
+            values: Any = _vector(self.element, data, 0, len(data))
+        else:
+            values = data.cast("b") if self.element is _BYTE else data
         typed: _T = values
         return typed
 
@@ -977,7 +1006,9 @@ _FLOATS: _Numbers[_Vector[float]] = _Numbers(_FLOAT)
 _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 
 
-_SHORT_RUN = 64  # Up to this many bytes are not worth counting as work.
+# Shorter strings and vectors are not worth counting as work.
+_LONG_TEXT = 256
+_FEW_NUMBERS = 16
 
 
 class _Fault(_Mistake):
@@ -994,10 +1025,11 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots", "table")
+    __slots__ = ("cost", "extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
-        stored = struct.unpack(f"<{len(vtable) // 2}H", vtable)[2:]
+        entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
+        stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
         self.offsets = (stored + (0,) * len(fields))[: len(fields)]
         for field, offset in zip(fields, self.offsets):
@@ -1008,165 +1040,174 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.table = table
-        self.size: _Index = size
-        # Only tables that branch or are large can multiply work; the rest go uncounted.
-        branches = sum(f.branches for f, at in zip(fields, self.offsets) if f and at)
-        self.cost: _Index = 16 * size if branches > 1 or size > 2 * _SHORT_RUN else 0
         self.slots: tuple[int, ...] = tuple(slots)
         extra = [
             str(slot)
             for slot, offset in enumerate(stored)
             if offset and (slot >= len(fields) or fields[slot] is None)
         ]
+        # Some writers understate the size, so it counts only where fields are unknown.
+        self.size: _Index = max(size, stated_size) if extra else size
+        self.cost: _Index = 16 * size
         listed = ", ".join(extra[:8]) + (", ..." if len(extra) > 8 else "")
         reason = f"{table.__name__} has unknown slot{'s' * (len(extra) > 1)} {listed}"
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()
 
 
 class _Reader(_Memory):
-    def __init__(self, source: Any, data: memoryview, origin: int, root: Any) -> None:
-        self.open(source, data, origin)
+    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+
+    def __init__(self, data: memoryview, origin: int, root: Any) -> None:
+        _Memory.__init__(self, data)
+        self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
         self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[object, _Shape] = {}
+        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
         self.repeats: _Index = 0
         self.depth: _Index = 0
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.lowest: _Index = len(data)  # The first vtable.
-        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * len(data)
+        self.lowest: _Index = self.size  # The first vtable.
+        self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
             raise _Fault(self, _TOO_MUCH, position, 4 * position)
 
-    def enter(self, position: _Index) -> None:
+    def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
-        self.spend(_OBJECT_COST, position)
+        self.spend(cost, position)
         self.depth += 1
         if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
         """Checks the extent of what the offset at `position` leads to."""
-        if stop > len(self.data):
-            reason = f"needs bytes {start} to {stop}, but the buffer ends at "
-            raise _Fault(self, f"{reason}{len(self.data)}", position, 4 * position)
-        self.end = max(self.end, stop)
+        if stop > self.end:
+            if stop > self.size:
+                reason = (
+                    f"{stop - start} bytes are needed, but {self.size - start} remain"
+                )
+                raise _Fault(self, reason, position, start)
+            self.end = stop
 
-    def broken(self, position: _Index) -> _Fault:
-        target = 4 * position + self.u32[position]
-        where = f"but the buffer ends at {len(self.data)}"
-        where = "which is misaligned" if target + 4 <= len(self.data) else where
-        reason = f"an offset leads to byte {target}, {where}"
-        return _Fault(self, reason, position, 4 * position)
-
-    def table(
-        self, cls: type[_Table[Any]], position: _Index
-    ) -> tuple[_Index, tuple[int, ...], tuple[object, ...]]:
-        """A table's word, its fields' distances from there, and its unknown slots."""
+    def follow(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
-        at = position + (offset >> 2)
-        start = 4 * at
-        try:
-            vtable = start - self.i32[at]
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3:
-            raise self.broken(position)
-        shape = self.shapes.get(vtable)
-        if shape is None or shape.table is not cls:
-            shape = self.shapes[vtable] = self.shape(cls, position, vtable)
+        start = 4 * position + offset
+        if start + 4 > self.size:
+            reason = f"an offset leads to byte {self.origin + start}, past the end"
+            raise _Fault(self, reason, position, 4 * position)
+        if offset & 3 or not offset:
+            reason = f"{offset} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
+    def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
+        """Checks a table and its vtable."""
+        start = self.follow(position)
+        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
+        shape = shapes.get(at)
+        if shape is None:
+            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+            if size < 4 or (at | size) & 1:
+                reason = f"no valid vtable lies at byte {self.origin + at}"
+                raise _Fault(self, reason, position, start)
+            if at + size > self.end:
+                self.reach(position, at, at + size)
+            self.lowest = min(at, self.lowest)
+            vtable = self.data[at : at + size].tobytes()
+            shape = cls._shapes.get(vtable)
+            if shape is None or size > _LONG_TEXT:
+                shape = self.new_shape(cls, vtable, position, start)
+            shapes[at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
-        if shape.cost:
-            self.spend(shape.cost, position)
-        return at, shape.slots, shape.extras
+        return shape
 
-    def shape(self, cls: type[_Table[Any]], position: _Index, start: _Index) -> _Shape:
-        key = (cls, start)  # Tables of several classes can share a vtable.
-        shape = self.shapes.get(key)
-        if shape is not None:
-            return shape
-        inside = 0 <= start <= len(self.data) - 4
-        size = self.u8[start] + 256 * self.u8[start + 1] if inside else 0
-        if size < 4 or (start | size) & 1:
-            reason = f"no valid vtable lies at byte {start}"
-            raise _Fault(self, reason, position, 4 * position + self.u32[position])
-        self.reach(position, start, start + size)
-        self.lowest = min(self.lowest, start)
-        vtable, known = self.data[start : start + size].tobytes(), cls._shapes
-        shape = known.get(vtable)
-        if shape is None or size > 4 * _SHORT_RUN:
-            self.spend(16 * size, position)
-        if shape is None:
-            try:
-                shape = _Shape(cls, vtable)
-            except _Mistake as mistake:
-                fault = _Fault(self, str(mistake), position, start)
-                raise fault.within(mistake.path) from None
-            if len(known) < 256:
-                known[vtable] = shape
-        self.shapes[key] = shape
+    def new_shape(
+        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
+    ) -> _Shape:
+        self.spend(8 * len(vtable), position)
+        try:
+            shape = _Shape(cls, vtable)
+        except _Mistake as mistake:
+            fault = _Fault(self, str(mistake), position, start)
+            raise fault.within(mistake.path) from None
+        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
+            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
         """The first byte of a vector's elements, and the byte after the last."""
+        start = self.follow(position)
+        stop = start + 4 + self.u32[start >> 2] * width
+        if stop > self.end:
+            self.reach(position, start, stop)
+        return start + 4, stop
+
+    def string(self, position: _Index) -> str:
         offset = self.u32[position]
         at = position + (offset >> 2)
         try:
-            size = self.u32[at] * width
-        except IndexError:
-            raise self.broken(position) from None
-        if offset & 3 or not offset:
-            raise self.broken(position)
-        start = 4 * at + 4
-        stop = start + size
-        if stop > self.end:
-            self.reach(position, start, stop)
-        return start, stop
+            size = self.u32[at]
+            start = 4 * at + 4
+            stop = start + size
+            quick = size < _LONG_TEXT and offset and not offset & 3
+            if quick and stop < self.end and not self.u8[stop]:
+                raw = self.store[start:stop]
+                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
+                return text
+        except (IndexError, UnicodeDecodeError):
+            pass
+        return self.any_string(position)
 
-    def string(self, position: _Index) -> str:
+    def any_string(self, position: _Index) -> str:
         start, stop = self.span(position, 1)
-        if stop >= self.end:
-            self.reach(position, start, stop + 1)
+        self.reach(position, start, stop + 1)
         if self.u8[stop]:
             raise _Fault(self, "the string has no closing zero", position, stop)
-        if stop - start > 4 * _SHORT_RUN:
-            return self.long_string(position, start, stop)
-        return str(self.data[start:stop], "utf-8", "surrogateescape")
-
-    def long_string(self, position: _Index, start: _Index, stop: _Index) -> str:
-        """Decodes a string once however often it is shared, which costs less."""
         text = self.texts.get(start)
         if text is None:
-            self.spend(4 * (stop - start), position)
             text = str(self.data[start:stop], "utf-8", "surrogateescape")
-            self.texts[start] = text
+            if stop - start >= _LONG_TEXT:  # Decoded once, however often it is shared.
+                self.spend(4 * (stop - start), position)
+                self.texts[start] = text
         else:
             self.repeats += stop - start
-            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * len(self.data):
+            if self.repeats > _FREE_REPEATS + _REPEATS_PER_BYTE * self.size:
                 raise _Fault(self, _TOO_MUCH, position, start)
         return text
 
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        element = kind.element
-        start, stop = self.span(position, element.size)
-        if start == stop:
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        start = 4 * at + 4
+        if start > self.end or offset & 3 or not offset:
+            return self.any_numbers(position, kind)
+        count = self.u32[at]
+        if not count:
             return kind.empty
-        if stop - start > _SHORT_RUN:
+        stop = start + count * kind.width
+        if stop > self.end:
+            return self.any_numbers(position, kind)
+        if count > _FEW_NUMBERS:
             self.spend(stop - start, position)
-        if element.size == 1:
+        if kind.width == 1:
             return kind.over(self.data[start:stop])
-        vector: Any = _new(_Vector)
-        vector._kind = element
-        vector._data = self.data
+        vector: Any = _Vector()
+        vector._kind = kind.element
+        vector._data = self.store
         vector._start = start
         vector._stop = stop
         typed: _T = vector
         return typed
+
+    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
+        start, stop = self.span(position, kind.width)
+        self.spend(stop - start, position)
+        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -1177,10 +1218,17 @@ class _Reader(_Memory):
         self, position: _Index, decode: Callable[[_Reader, _Index], _T]
     ) -> list[_T]:
         """A vector of tables or strings."""
-        start, stop = self.span(position, 4)
-        self.spend((stop - start) * (_OBJECT_COST // 4), position)
+        offset = self.u32[position]
+        at = position + (offset >> 2)
+        count = self.u32[at]
+        self.work -= count * _OBJECT_COST
+        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+            self.span(position, 4)
+            self.spend(0, position)
+        if count == 1:
+            return [decode(self, at + 1)]
         values = []
-        for element in range(start >> 2, stop >> 2):
+        for element in range(at + 1, at + 1 + count):
             values.append(decode(self, element))
         return values
 
@@ -1211,6 +1259,7 @@ class _Spec:
 class _Object:
     __slots__ = ("_extras",)
     _spec: ClassVar[_Spec]
+    _recursive: ClassVar[bool] = False  # Can it hold itself? Then its depth counts.
     _extras: tuple[object, ...]  # What was read beyond the fields.
 
     @staticmethod
@@ -1335,15 +1384,17 @@ class _Child(_Kind[_AnyObject]):
 
 
 def _walk(
-    kind: _Kind[Any], value: Any, path: str, above: tuple[int, ...]
+    kind: _Kind[Any], value: Any, path: str, above: tuple[_Object, ...]
 ) -> Iterator[_Unknown | EncodeError]:
     """Yields the unknown data and the bad values in and below a value."""
     try:
         kind.convert(value)
         if isinstance(value, _Object):
-            if id(value) in above:
+            if id(value) in map(id, above):
                 raise _Mistake("this object holds itself, which makes a cycle")
-            above = (*above, id(value))
+            above = (*above, value)
+            if sum(holder._recursive for holder in above) > _MAX_DEPTH:
+                raise _Mistake(_TOO_DEEP)
         for step, part_kind, part in kind.parts(value):
             yield from _walk(part_kind, part, _joined(path, _joined(step, "")), above)
         for extra in value._extras if isinstance(value, _Object) else ():
@@ -1442,7 +1493,6 @@ class _Slot(_Field, Generic[_T]):
         self.slot, self.peek = slot, peek
         self.code, self.size, self.alignment, self.linked = "I", 4, 4, True
         self.unit = 4  # The bytes in which `decode` counts this field's distance.
-        self.branches = False  # Can it lead straight to a table?
         self.before: list[_Slot[Any]] = []  # A union's tag.
 
     def inline(self, code: str, size: int, alignment: int) -> _Slot[_T]:
@@ -1509,6 +1559,9 @@ class _View(Generic[_T], metaclass=_ViewType):
             ]
             cls._class, viewed._view = viewed, cls
             viewed._spec = _Spec(viewed, fields)
+            if isinstance(viewed.decode, FunctionType):
+                # A bare function is found on its class sooner than a staticmethod.
+                type.__setattr__(viewed, "decode", viewed.decode)
             cls._described()
 
     @classmethod
@@ -1526,8 +1579,11 @@ class _View(Generic[_T], metaclass=_ViewType):
 class _Items(Sequence[_T]):
     """A vector whose elements are read as they are asked for."""
 
-    def __init__(self, reader: _Reader, at: range, kind: _Kind[Any], peek: _Peek):
-        self._reader, self._positions, self._kind, self._peek = reader, at, kind, peek
+    def __init__(
+        self, reader: _Reader, link: int, at: range, kind: _Kind[Any], peek: _Peek
+    ) -> None:
+        self._reader, self._position = reader, link
+        self._positions, self._kind, self._peek = at, kind, peek
 
     def __len__(self) -> int:
         return len(self._positions)
@@ -1539,7 +1595,7 @@ class _Items(Sequence[_T]):
     def __getitem__(self, index: Any) -> Any:
         place = self._positions[index]
         if type(place) is range:
-            return _Items(self._reader, place, self._kind, self._peek)
+            return _Items(self._reader, self._position, place, self._kind, self._peek)
         try:
             return self._peek(self._reader, place)
         except _Fault as fault:
@@ -1558,8 +1614,8 @@ class _Items(Sequence[_T]):
         try:
             _poke(self._kind, self._reader, position, value)
         except _Mistake as mistake:
-            vector = _path_to(self._reader, position >> 2).rpartition("[")[0]
-            raise EncodeError(str(mistake), f"{vector}[{index}]") from None
+            path = _joined(_path_to(self._reader, self._position), f"[{index}]")
+            raise EncodeError(str(mistake), path) from None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, (list, _Items)) and list(self) == list(other)
@@ -1570,7 +1626,10 @@ class _Items(Sequence[_T]):
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`."""
+    """The path from a view or its vector to the offset at byte `target`.
+
+    A search with no limit raises the first fault that it comes to.
+    """
     reader = value._reader
     steps: Iterator[tuple[str | int, int, _Peek]]
     if isinstance(value, _Items):
@@ -1592,6 +1651,8 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
+                if target == _UNLIMITED:
+                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -1616,6 +1677,16 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else "", path or "")
 
 
+def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
+    """Finds the offset that made an unchecked read fall off the end of the buffer."""
+    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
+    try:
+        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
+    except _Fault as fault:
+        return fault
+    return _Fault(reader, "an offset leads past the end", position, 4 * position)
+
+
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -1636,7 +1707,7 @@ def _peek_string(reader: _Reader, position: int) -> str:
 def _items(slot: int, kind: _Kind[Any], width: int, peek: _Peek) -> _Slot[_Items[Any]]:
     def peek_items(reader: _Reader, position: int) -> _Items[Any]:
         start, stop = reader.span(position >> 2, width)
-        return _Items(reader, range(start, stop, width), kind, peek)
+        return _Items(reader, position >> 2, range(start, stop, width), kind, peek)
 
     return _Slot(slot, _List(kind), peek_items, _Absent())
 
@@ -1686,164 +1757,221 @@ def _required(field: _Slot[Any]) -> _Slot[Any]:
     return field
 
 
-_Row = dict[int, Any]  # The values of one table by slot, in the order to store them.
-_ZEROS = (b"", b"\0", b"\0\0", b"\0\0\0", b"\0\0\0\0")
-_pack_length = _UINT.pack
+_GATHERED = 256  # Longer strings and vectors are not copied until the very end.
+_COUNTED = [f"I{size}s" for size in range(_GATHERED + 5)]
 
 
 class _Plan:
-    """How one class stores one set of present fields."""
+    """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("alignment", "links", "pack", "size", "vtable")
+    __slots__ = ("code", "size", "vtable")
 
-    def __init__(self, table: type[_Table[Any]], slots: tuple[int, ...]) -> None:
-        fields = [table._stored[slot] for slot in slots]
-        if any(field not in fields for field in table._spec.required):
-            raise _Mistake("a required field is missing")
-        codes, size, offsets = "<i", 0, [0] * (max(slots, default=-1) + 1)
-        self.alignment: _Index = 4
-        self.links: list[tuple[int, int]] = []
-        for field in filter(None, fields):
+    def __init__(self, table: type[_Table[Any]], present: int) -> None:
+        for needed in filter(None, table._stored):
+            if needed.required and not present >> needed.slot & 1:
+                raise _Mistake(_MISSING, needed.name)
+        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
+        # As `_write` gives them: offsets first, and the most aligned first.
+        fields.sort(key=lambda field: (not field.linked, -field.alignment))
+        code, size, ends = "", 0, [0] * present.bit_length()
+        for field in fields:
             gap = -size % field.alignment
-            offsets[field.slot] = 4 + size + gap
-            codes += f"{gap}x{field.code}"
-            size += gap + field.size
-            self.alignment = max(self.alignment, field.alignment)
-            if field.linked:
-                self.links.append((field.slot, offsets[field.slot]))
+            code = field.code + "x" * gap + code
+            size = ends[field.slot] = size + gap + field.size
+        self.code = "i" + "x" * (-size % 4) + code
         self.size: _Index = 4 + size + -size % 4
-        self.pack = struct.Struct(f"{codes}{-size % 4}x").pack
+        offsets = [end and self.size - end for end in ends]
         entries = (4 + 2 * len(offsets), self.size, *offsets)
         self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
 
 
-class _Writer:
+class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
+        self.values: list[Any] = []
+        self.codes: list[str] = []
         self.chunks: list[Any] = []
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
-        self.depth: _Index = 0
+        self.depth = 0
         self.alignment: _Index = 4
+        self.empty: _Index = 0  # One vector serves for all the empty ones.
+        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
+            dict
+        )
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def enter(self) -> None:
-        """Goes into a table that can hold itself."""
-        self.depth += 1
-        if self.depth > _MAX_DEPTH:
-            raise _Mistake(_TOO_DEEP)
+    def flush(self) -> None:
+        self.codes.append("<")
+        self.codes.reverse()
+        self.values.reverse()
+        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
+        self.codes.clear()
+        self.values.clear()
 
-    def put(self, data: Any) -> int:
-        self.chunks.append(data)
+    def put(self, data: bytes) -> _Index:
+        self.values.append(data)
+        self.codes.append(f"{len(data)}s")
         self.size += len(data)
         return self.size
 
     def align(self, size: _Index, alignment: _Index) -> None:
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
-        self.put(bytes(-(self.size + size) % alignment))
-        self.alignment = max(self.alignment, alignment)
+        gap = -(self.size + size) % alignment
+        if gap:
+            self.codes.append("x" * gap)
+            self.size += gap
+        if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
+            self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], row: _Row) -> int:
-        if type(table) is not cls or table._extras:
-            if not isinstance(table, cls):
-                raise _expected(cls.__name__, table)
-            if not self.drop_unknown and _Unknown in map(type, table._extras):
-                raise _Mistake("unknown data would be lost")
-        slots = tuple(row)
-        plan = cls._plans.get(slots)
+    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
+        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+        if not isinstance(table, cls):
+            raise _expected(cls.__name__, table)
+        if (
+            table._extras
+            and not self.drop_unknown
+            and _Unknown in map(type, table._extras)
+        ):
+            raise _Mistake("unknown data would be lost")
+        plan = cls._plans.get(present)
         if plan is None:
-            plan = _Plan(cls, slots)
+            plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
-                cls._plans[slots] = plan
-        vtable = self.vtables.get(plan.vtable)
-        if vtable is None:
-            vtable = self.vtables[plan.vtable] = self.put(plan.vtable)
-        if plan.alignment > 4:
-            self.align(plan.size - 4, plan.alignment)
+                cls._plans[present] = plan
         self.size = at = self.size + plan.size
-        for slot, offset in plan.links:
-            row[slot] = at - offset - row[slot]
-        self.chunks.append(plan.pack(vtable - at, *row.values()))
+        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
+        self.codes.append(plan.code)
+        self.values.append(vtable - at)
+        if vtable > at:
+            self.put(plan.vtable)
+        self.plans[cls][present] = plan.code, plan.size, vtable
         return at
 
-    def string(self, text: str) -> int:
-        if len(text) > 256:  # So that what was read shared cannot grow vastly.
-            return self.shared_string(text)
-        data = str.encode(text, "utf-8", "surrogateescape")
-        size = len(data)
-        self.chunks.append(_pack_length(size) + data + _ZEROS[4 - (size & 3)])
-        self.size = at = self.size + (size | 3) + 5
-        return at
-
-    def shared_string(self, text: str) -> int:
-        if text not in self.texts:
-            data = str.encode(text, "utf-8", "surrogateescape")
-            self.texts[text] = self.counted(data + b"\0", len(data), 4)
-        return self.texts[text]
-
-    def counted(self, data: Any, count: int, alignment: _Index) -> int:
+    def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
         size: _Index = len(data)
+        if not size and alignment <= 8:
+            if not self.empty:
+                self.align(0, 8)
+                self.empty = self.put(bytes(4))
+            return self.empty
         if size & 3 or alignment > 4:
-            self.align(size, max(alignment, 4))
-        self.chunks.append(data)
-        self.chunks.append(_pack_length(count))
+            self.align(size, alignment)
+        if size > 8 * _GATHERED:
+            self.flush()
+            self.chunks.append(data)
+            self.codes.append("I")
+        else:
+            self.values.append(data if type(data) is bytes else data.tobytes())
+            self.codes.append(f"I{size}s")
+        self.values.append(count)
         self.size = at = self.size + size + 4
         return at
 
-    def numbers(self, values: Any, kind: _Numbers[Any], alignment: _Index = 4) -> int:
+    def numbers(
+        self, values: Any, kind: _Numbers[Any], alignment: _Index = 4
+    ) -> _Index:
+        if values is kind.empty and self.empty and alignment <= 8:
+            return self.empty
         element = kind.element
         if type(values) is _Vector and values._kind is element:
-            data = values._data[values._start : values._stop]
-        else:
-            data = kind.pack(values)
-        return self.counted(data, len(data) // element.size, alignment)
+            start: _Index = values._start
+            size: _Index = values._stop - start
+            if 0 < size <= _GATHERED and not size & 3:
+                data = values._data[start : start + size]
+                if alignment > 4:
+                    self.align(size, alignment)
+                gathered = self.values
+                gathered.append(data if type(data) is bytes else data.tobytes())
+                gathered.append(size // element.size)
+                self.codes.append(_COUNTED[size])
+                self.size = at = self.size + size + 4
+                return at
+        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            return self.counted(values, len(values), alignment)
+        packed = kind.pack(values)
+        return self.counted(packed, len(packed) // element.size, alignment)
 
-    def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> int:
+    def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> _Index:
         return self.counted(kind.pack_all(_sequence(values)), len(values), alignment)
 
-    def tables(
-        self, values: Any, write: Callable[[Any, _Writer], int], alignment: _Index = 4
-    ) -> int:
+    def vector(
+        self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
+    ) -> _Index:
+        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        if type(items) is not list:
+            if type(items) is _Absent and not items:
+                return 0
+            items = _sequence(items)
+        values = self.values
+        if len(items) == 1 and alignment == 4:
+            position = write(items[0], self)
+            self.size = at = self.size + 8
+            values.append(at - 4 - position if position else 0)
+            values.append(1)
+            self.codes.append("2I")
+            return at
         positions = []
-        for value in reversed(values if type(values) is list else _sequence(values)):
-            positions.append(write(value, self))
-        return self.offsets(positions, alignment)
-
-    def strings(
-        self, values: Any, write: Callable[[str], int], alignment: _Index = 4
-    ) -> int:
-        positions = [write(text) for text in reversed(_sequence(values))]
-        return self.offsets(positions, alignment)
-
-    def offsets(self, positions: list[int], alignment: _Index = 4) -> int:
-        """Writes a vector that leads to `positions`, which are given last first."""
+        for item in items:
+            positions.append(write(item, self))
+            if len(values) > 4096:
+                self.flush()
         if alignment > 4:
             self.align(4 * len(positions), alignment)
-        at = self.size
-        words = []
-        for position in positions:
+        count, at = len(positions), self.size + 4
+        while positions:
+            position = positions.pop()
+            values.append(at - position if position else 0)
             at += 4
-            words.append(at - position if position else 0)
-        words.append(len(positions))
-        words.reverse()
-        self.chunks.append(struct.pack(f"<{len(words)}I", *words))
-        self.size = at + 4
-        return at + 4
+        values.append(count)
+        self.codes.append(f"{count + 1}I" if count else "I")
+        self.size = at
+        return at
 
-    def finish(self, root: int, identifier: bytes, size_prefixed: bool) -> list[Any]:
+    def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
-        self.align(4 + 4 * size_prefixed + len(identifier), self.alignment)
+        if self.alignment > 4:
+            self.align(4 + 4 * size_prefixed + len(identifier), self.alignment)
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.chunks.append(_pack_length(size - root) + identifier)
+        self.values += identifier, size - root
+        self.codes.append("I4s" if identifier else "I0s")
         if size_prefixed:
-            self.chunks.append(_pack_length(size + self.far_size))
+            self.values.append(size + self.far_size)
+            self.codes.append("I")
+        self.flush()
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
+
+
+def _write_string(text: str, writer: _Writer) -> _Index:
+    if writer.texts and text in writer.texts:
+        return writer.texts[text]
+    try:
+        data = str.encode(text)
+    except UnicodeEncodeError:
+        return _write_shared(text, writer)
+    size: _Index = len(data)
+    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+        return _write_shared(text, writer)
+    padded = (size | 3) + 1
+    values = writer.values
+    values.append(data)
+    values.append(size)
+    writer.codes.append(_COUNTED[padded])
+    writer.size = at = writer.size + padded + 4
+    return at
+
+
+def _write_shared(text: str, writer: _Writer) -> _Index:
+    if text not in writer.texts:
+        data = str.encode(text, "utf-8", "surrogateescape")
+        writer.texts[text] = writer.counted(data + b"\0", len(data), 4)
+    return writer.texts[text]
 
 
 _Path = Union[str, "os.PathLike[str]"]
@@ -1897,7 +2025,7 @@ class _Table(_Object, Generic[_AnyView]):
     _view: ClassVar[Any]
     _stored: ClassVar[list[_Slot[Any] | None]]  # The fields by slot.
     _shapes: ClassVar[dict[bytes, _Shape]]
-    _plans: ClassVar[dict[tuple[int, ...], _Plan]]
+    _plans: ClassVar[dict[int, _Plan]]
 
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
@@ -1906,7 +2034,7 @@ class _Table(_Object, Generic[_AnyView]):
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
         raise NotImplementedError
 
-    def _write(self, writer: _Writer) -> int:
+    def _write(self, writer: _Writer) -> _Index:
         raise NotImplementedError
 
     @classmethod
@@ -1985,7 +2113,7 @@ def _open(
             reason = f"expected the identifier {cls._identifier!r}, found {found!r}"
             advice = _hint(data) or "; pass check_identifier=False to read it anyway"
             raise DecodeError(reason + advice, cls.__name__, offset + 4)
-    return _Reader(source, data, offset, cls)
+    return _Reader(data, offset, cls)
 
 
 def _hint(data: memoryview) -> str:
@@ -2001,18 +2129,30 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    # The collector would scan the growing tree again and again, and find no garbage.
+    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        return cls.decode(reader, position) if position else _decode_root(reader)
+        if paused:
+            gc.disable()
+        return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
+    finally:
+        if paused:
+            gc.enable()
 
 
-def _decode_root(reader: _Reader) -> Any:
-    """Decodes a whole buffer, and notes any bytes before or after its objects."""
-    root, data = reader.root.decode(reader, 0), reader.data
-    first, end = min(reader.lowest, reader.u32[0]), reader.end
+def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
+    """Decodes a table; for a root, also notes bytes before or after its objects."""
+    try:
+        root = cls.decode(reader, position)
+    except IndexError:
+        raise _overrun(reader, cls, position) from None
+    if position:
+        return root
+    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
     if first > 8 or end < len(data) or (first > 4 and not root._identifier):
         header = 8 if root._identifier else 4
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
@@ -2042,15 +2182,14 @@ class _TableView(_View[_T]):
         view = _new(cls)
         view._reader = reader
         view._position = position = position >> 2
-        at = reader.table(cls._class, position)[0]
-        view._start = 4 * at
-        view._offsets = reader.shapes[4 * at - reader.i32[at]].offsets
+        view._offsets = reader.table(cls._class, position).offsets
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:
         """The full object, with all that lies below it."""
         old = self._reader
-        reader = _Reader(old.source, old.data, old.origin, old.root)
+        reader = _Reader(old.data, old.origin, old.root)
         reader.outer = old.outer
         table: _T = _decode(self._class, reader, self._position)
         return table
@@ -2058,9 +2197,7 @@ class _TableView(_View[_T]):
 
 def _table(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
     kind = _Child(lambda: view()._class)
-    field: _Slot[Any] = _Slot(slot, kind, lambda r, at: view()._peek(r, at), None)
-    field.branches = True
-    return field
+    return _Slot(slot, kind, lambda reader, at: view()._peek(reader, at), None)
 
 
 def _tables(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_Items[_AnyView]]:
@@ -2099,13 +2236,18 @@ class Reading(_Table["ReadingView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Reading:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Reading].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Reading, position)
         self = _new(Reading)
-        at, slot, self._extras = reader.table(Reading, position)
+        slot, self._extras = shape.slots, shape.extras
         self.sensor = reader.string(at + slot[0])
         self.value = (
             _DOUBLE.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0.0
         )
-        self.unit = _Unit[reader.u8[4 * at + slot[2]] if slot[2] else 0]
+        self.unit = _Unit[reader.u8[4 * at + slot[2]]] if slot[2] else Unit.Celsius
         return self
 
     @staticmethod
@@ -2118,15 +2260,27 @@ class Reading(_Table["ReadingView"]):
         self.unit = reader.value(json, "unit", _Unit, Unit.Celsius)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
+    def _write(self, writer: _Writer) -> _Index:
+        sensor_at = _write_string(self.sensor, writer) if self.sensor is not None else 0
+        writer.align(0, 8)
+        values, at, present = writer.values, writer.size, 0
+        if sensor_at:
+            values.append((at := at + 4) - sensor_at)
+            present |= 1 << 0
         if self.value != 0 or _copysign(1, self.value) < 0:
-            row[1] = self.value
-        if self.sensor is not None:
-            row[0] = writer.string(self.sensor)
+            values.append(self.value)
+            present |= 1 << 1
         if self.unit != 0:
-            row[2] = self.unit
-        return writer.table(Reading, self, row)
+            values.append(self.unit)
+            present |= 1 << 2
+        known = writer.plans[Reading].get(present)
+        if known is None or self._extras or type(self) is not Reading:
+            return writer.table(Reading, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ReadingView(_TableView[Reading]):
@@ -2150,8 +2304,13 @@ class Report(_Table["ReportView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Report:
+        offset = reader.u32[position]
+        at = position + (offset >> 2)
+        shape = reader.shapes[Report].get(4 * at - reader.i32[at])
+        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
+            shape = reader.table(Report, position)
         self = _new(Report)
-        at, slot, self._extras = reader.table(Report, position)
+        slot, self._extras = shape.slots, shape.extras
         self.place = reader.string(at + slot[0]) if slot[0] else None
         self.readings = (
             reader.vector(at + slot[1], Reading.decode) if slot[1] else _Absent()
@@ -2165,13 +2324,24 @@ class Report(_Table["ReportView"]):
         self.readings = reader.children(json, "readings", Reading)
         return self
 
-    def _write(self, writer: _Writer) -> int:
-        row: _Row = {}
-        if self.place is not None:
-            row[0] = writer.string(self.place)
-        if _is_given(self.readings):
-            row[1] = writer.tables(self.readings, Reading._write)
-        return writer.table(Report, self, row)
+    def _write(self, writer: _Writer) -> _Index:
+        place_at = _write_string(self.place, writer) if self.place is not None else 0
+        readings_at = writer.vector(self.readings, Reading._write)
+        values, at, present = writer.values, writer.size, 0
+        if place_at:
+            values.append((at := at + 4) - place_at)
+            present |= 1 << 0
+        if readings_at:
+            values.append((at := at + 4) - readings_at)
+            present |= 1 << 1
+        known = writer.plans[Report].get(present)
+        if known is None or self._extras or type(self) is not Report:
+            return writer.table(Report, self, present)
+        code, size, vtable = known
+        writer.size = at = writer.size + size
+        writer.codes.append(code)
+        values.append(vtable - at)
+        return at
 
 
 class ReportView(_TableView[Report]):
