@@ -49,7 +49,12 @@ def main(targets: tuple[str, ...], seconds: int, buffers: int, folder: Path) -> 
 
 
 def _fuzz(name: str, seconds: int, folder: Path) -> bool:
-    flags = [f"-max_total_time={seconds}", "-timeout=60", "-rss_limit_mb=1024"]
+    flags = [
+        f"-max_total_time={seconds}",
+        "-timeout=60",
+        "-max_len=8192",
+        "-rss_limit_mb=1024",
+    ]
     command = [sys.executable, "-m", "fuzz.worker", name, str(folder), *flags]
     return subprocess.run(command, cwd=REPOSITORY, check=False).returncode == 0
 

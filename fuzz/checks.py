@@ -17,6 +17,8 @@ from .modules import REPOSITORY
 
 _METHODS = {"identifier", "create", "create_text", "decode", "decode_text"}
 _METHODS |= {"encode", "encode_text", "view"}
+# Zeros, small counts, and an empty table.
+_PLAIN_DATA = (bytes(40), b"\1\0\0\0" * 12, b"\2\1\3" * 9, b"\10\0\0\0\4\0\4\0\4\0\0\0")
 _LEAVES = (type(None), int, float, str, bytes, memoryview, enum.Enum)
 
 
@@ -58,7 +60,7 @@ def check_binary(module: ModuleType, root: Any, data: bytes) -> bool:
     except module.DecodeError:
         return False
     assert not refused_by_view, "a view refuses what create accepts"
-    check_object(module, root, value)
+    _check_value(module, root, value)
     return True
 
 
@@ -68,13 +70,26 @@ def check_text(module: ModuleType, root: Any, text: bytes) -> bool:
         value = root.create_text(text)
     except module.DecodeError:
         return False
-    check_object(module, root, value)
+    _check_value(module, root, value)
     return True
 
 
-def check_object(module: ModuleType, root: Any, value: Any) -> None:
-    """What was read can be shown and written, and then reads the same each time."""
+def _check_value(module: ModuleType, root: Any, value: Any) -> None:
     repr(value)
+    is_table = isinstance(value, getattr(module, "_Table", ()))
+    (_check_table if is_table else _check_record)(module, root, value)
+
+
+def _check_record(module: ModuleType, root: Any, value: Any) -> None:
+    """Fields may disagree, and then encoding refuses; what it writes can be read."""
+    with suppress(module.EncodeError):
+        assert root.create_text(value.encode_text()) == value, "JSON changed a value"
+    with suppress(module.EncodeError):
+        root.create(value.encode(drop_unknown=True))
+
+
+def _check_table(module: ModuleType, root: Any, value: Any) -> None:
+    """What was read can be written, and then reads the same each time."""
     unknown = module.unknown(value)
     try:
         value.encode()
@@ -102,7 +117,7 @@ def check_object(module: ModuleType, root: Any, value: Any) -> None:
 
 
 def check_schema(name: str, text: bytes) -> bool:
-    """Text gives diagnostics or a module that imports. Says if it was accepted."""
+    """Text gives diagnostics or a module that works. Says if it was accepted."""
     files = {path.name: path for path in (REPOSITORY / "fbs").glob("*.fbs")}
 
     def read(path: Path) -> bytes:
@@ -118,5 +133,26 @@ def check_schema(name: str, text: bytes) -> bool:
         assert str(error).replace("\n", "").isprintable(), "control characters"
         return False
     code = compile(source.encode(), "fuzzed.py", "exec", dont_inherit=True)
-    exec(code, {"__name__": "fuzzed"})  # noqa: S102
+    module = ModuleType("fuzzed")
+    exec(code, vars(module))  # noqa: S102
+    roots = [
+        each for key, each in vars(module).items() if key[0] != "_" and _is_root(each)
+    ]
+    for root in roots[-2:]:
+        for data in _PLAIN_DATA:
+            check_binary(module, root, data)
+    return True
+
+
+def _is_root(value: Any) -> bool:
+    """Is it a class that can be read alone, unlike a record with parameters?"""
+    try:
+        value.create(b"")
+    except AttributeError:
+        return False
+    except TypeError as error:
+        assert "takes the arguments" in str(error), error
+        return False
+    except ValueError:
+        pass
     return True

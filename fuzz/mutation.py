@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from random import Random
 
@@ -12,6 +13,14 @@ _TOKENS = (
     b'"$unknown": 1,',
     b'"NONE"',
     b"9" * 30,
+)
+_SCHEMA_PARTS = (
+    rb"\w+",
+    rb"-?\d[\w.]*|null",
+    rb"\w+ ?:[^;{}]*;",
+    rb"(?<=:)[^;{}]*(?=;)",
+    rb" \([^()]*\)|(?=;)",
+    rb"\w+ \w+[^;{}]*\{[^{}]*\}",
 )
 
 
@@ -54,3 +63,18 @@ def damaged_texts(text: bytes, count: int, seed: int = 0) -> Iterator[bytes]:
             yield b" ".join(
                 [*words[:index], new.rstrip(b",") + comma, *words[index + 1 :]]
             )
+
+
+def damaged_schemas(
+    donors: list[bytes], text: bytes, count: int, seed: int = 0
+) -> Iterator[bytes]:
+    """Copies with a word, field or declaration from a donor; many are still legal."""
+    random = Random(seed)
+    for _ in range(count):
+        pattern = random.choice(_SCHEMA_PARTS)
+        spans = [match.span() for match in re.finditer(pattern, text)]
+        start, stop = random.choice(spans or [(0, 0)])
+        new = random.choice(
+            re.findall(pattern, random.choice([*donors, text])) or [b""]
+        )
+        yield text[: random.choice((start, stop))] + b" " + new + text[stop:]

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import ast
 import importlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
+from tests.layout.packed import SAMPLES
+
 from .checks import check_binary, check_schema, check_text, field_names
 from .modules import FIXTURES, REPOSITORY
-from .mutation import damaged_binaries, damaged_texts
+from .mutation import damaged_binaries, damaged_schemas, damaged_texts
 
 
 class Target(NamedTuple):
@@ -22,14 +26,19 @@ def fbs() -> Target:
     text = (REPOSITORY / "tests/schema/verdicts.txt").read_text("utf-8")
     lines = [line[2:] for line in text.splitlines() if line.startswith(("+ ", "- "))]
     seeds = [line.replace("⏎", "\n").encode() for line in lines]
-    return Target(lambda data: check_schema("main.fbs", data), seeds, damaged_texts)
+    return _grammar("main.fbs", seeds)
 
 
 def layout() -> Target:
     paths = [*REPOSITORY.glob("fbs/*.layout"), *REPOSITORY.glob("examples/*.layout")]
-    paths += (REPOSITORY / "tests").rglob("*.layout")
     seeds = [path.read_bytes() for path in sorted(paths)]
-    return Target(lambda data: check_schema("main.layout", data), seeds, damaged_texts)
+    # The layouts in the tests are short, so more of their mutants are legal.
+    for path in sorted(REPOSITORY.glob("tests/layout/test_*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            text = node.value if isinstance(node, ast.Constant) else None
+            if isinstance(text, str) and "record " in text:
+                seeds.append(text.replace("@", "").encode())
+    return _grammar("main.layout", seeds)
 
 
 def binary() -> Target:
@@ -43,6 +52,10 @@ def text() -> Target:
 
 
 TARGETS = {"fbs": fbs, "layout": layout, "binary": binary, "json": text}
+
+
+def _grammar(name: str, seeds: list[bytes]) -> Target:
+    return Target(partial(check_schema, name), seeds, partial(damaged_schemas, seeds))
 
 
 def _readers(
@@ -72,3 +85,6 @@ def _samples() -> Iterator[tuple[ModuleType, Any]]:
         zoo.Guess(known=1, rest=[]),
     ]
     yield from ((zoo, part) for part in (whole, *parts))
+    for name, data in SAMPLES.values():
+        module = importlib.import_module(f"flatbind.formats.{name}")
+        yield module, module.File.create(data)

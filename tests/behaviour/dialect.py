@@ -90,6 +90,7 @@ ACCEPTED = [
     ("Unions", "{thing_type: Leaf}", {"thing_type": "Leaf"}),
     ("Unions", "{thing_type: NONE}", {}),
     ("Extras", "{retired: 4}", {"retired": 4}),
+    *spellings("Extras", "settings", {'{"é": 1, "z": 2}': {"z": 2, "é": 1}}),
     *spellings("Extras", "letter", {"{n: 1}": {"n": 1}}),
     *spellings(
         "Extras", "settings", {"{b: [1, 'x',], a: 0.5}": {"a": 0.5, "b": [1, "x"]}}

@@ -91,6 +91,12 @@ def test_flexbuffer_is_bytes_in_python_and_a_value_in_json(zoo, value):
     assert json.loads(extras.encode_text()) == {"settings": value}
 
 
+@pytest.mark.parametrize("value", [{"a": "\udcff"}, {"\0": 1}, {"a": 2**70}])
+def test_what_a_flexbuffer_cannot_hold_is_refused(zoo, value):
+    with pytest.raises(zoo.DecodeError, match="settings"):
+        zoo.Extras.create_text(json.dumps({"settings": value}))
+
+
 def test_damaged_flexbuffer_is_kept_in_binary_and_refused_as_text(zoo):
     extras = zoo.Extras.create(zoo.Extras(settings=b"\xff\xff\xff").encode())
     assert extras.settings == b"\xff\xff\xff"
