@@ -58,7 +58,7 @@ class _FlexReader:
             typed = "AsTypedVector" if item.IsTypedVector else "AsFixedTypedVector"
             items = item.AsVector if item.IsVector else getattr(item, typed)
             return [self.value(items[i], depth + 1) for i in range(len(items))]
-        value = item.Value
+        value = item.AsKeyBytes.decode() if item.IsKey else item.Value
         self.spend(len(value) if isinstance(value, str) else 0)
         finite = not isinstance(value, float) or math.isfinite(value)
         return value if finite else str(value)
@@ -66,7 +66,8 @@ class _FlexReader:
 
 def _flex_value(json: _Json) -> Any:
     if type(json) is dict:
-        return {key: _flex_value(value) for key, value in json.items()}
+        # The library takes a key that is not ASCII only as bytes.
+        return {key.encode(): _flex_value(value) for key, value in json.items()}
     if type(json) is list:
         return [_flex_value(value) for value in json]
     return _STRING.convert(json.lstrip(_BARE)) if type(json) is str else json
@@ -74,12 +75,13 @@ def _flex_value(json: _Json) -> Any:
 
 class _Flex(_Numbers[memoryview]):
     def from_json(self, reader: _TextReader, json: _Json) -> memoryview:
-        builder, value = _flexbuffers().Builder(share_strings=True), _flex_value(json)
+        builder = _flexbuffers().Builder(share_strings=True)
         try:
-            builder.Add(value)
+            builder.Add(_flex_value(json))
             return memoryview(builder.Finish())
-        except _FAILURES as error:
-            raise _Mistake(f"a flexbuffer cannot hold this: {error!a}") from None
+        except (RuntimeError, *_FAILURES) as error:
+            reason = ascii(str(error.__context__ or error)[:100])
+            raise _Mistake(f"a flexbuffer cannot hold this: {reason}") from None
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         import json

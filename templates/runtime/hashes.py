@@ -7,7 +7,7 @@ from typing import Any
 
 from .dialect import _BARE
 from .kinds import _Json
-from .scalars import _Integer
+from .scalars import _Integer, _Scalar
 from .strings import _STRING
 from .text_reader import _TextReader
 from .vectors import _Numbers
@@ -16,14 +16,15 @@ from .vectors import _Numbers
 _FNV = {32: (0x811C9DC5, 0x01000193), 64: (0xCBF29CE484222645, 0x100000001B3)}
 
 
-class _Hashed(_Integer):
-    def __init__(self, base: _Integer, function: str) -> None:
+class _Hashed(_Scalar[Any]):
+    def __init__(self, base: _Scalar[Any], function: str) -> None:
         super().__init__(base.name, base.code)
+        self.base = base
         self.xor_first = function.startswith("fnv1a")
 
-    def from_json(self, reader: _TextReader, json: _Json) -> int:
+    def from_json(self, reader: _TextReader, json: _Json) -> Any:
         if type(json) is not str:
-            return super().from_json(reader, json)
+            return self.base.from_json(reader, json)
         bits = max(32, 8 * self.size)
         value, prime = _FNV[bits]
         text = _STRING.convert(json.lstrip(_BARE))
@@ -32,7 +33,7 @@ class _Hashed(_Integer):
             value %= 1 << bits
         if self.size == 2:
             value = (value >> 16) ^ (value & 0xFFFF)
-        return self.read(memoryview(value.to_bytes(self.size, "little")), 0)
+        return self.base.read(memoryview(value.to_bytes(self.size, "little")), 0)
 
 
 class _HashedNumbers(_Numbers[Any]):
