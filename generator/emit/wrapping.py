@@ -74,7 +74,7 @@ def _bracketed(code: str, room: int) -> list[str] | None:
 def _by_black(code: str, indent: int) -> list[str]:
     import black
 
-    mode = black.Mode({black.TargetVersion.PY39}, line_length=WIDTH - indent)
+    mode = black.Mode({black.mode.TargetVersion.PY39}, line_length=WIDTH - indent)
     opens_block = code.endswith(":")
     source = f"{code}\n    pass" if opens_block else code
     if code.startswith("elif "):
