@@ -2579,7 +2579,7 @@ class _Span(_Item):
 
     def __init__(
         self,
-        *items: _Item,
+        *items: _Item | str,
         when: _Formula | None = None,
         peeks: bool = False,
         size: _Measure | None = None,
@@ -2590,11 +2590,18 @@ class _Span(_Item):
     ) -> None:
         """The first `lead` items are read before the size is known."""
         super().__init__()
-        self.items, self.when, self.peeks = items, when, peeks
+        self.listed, self.when, self.peeks = items, when, peeks
         self.size, self.lead, self.padding = size, lead, _formula(padding)
         self.checksum, self.deferred = checksum, deferred
-        for index, item in enumerate(items):
+        self.items: tuple[_Item, ...] = ()
+
+    def bind(self, parts: dict[str, _Part[Any]]) -> None:
+        """Looks up the fields, which are listed by name."""
+        self.items = tuple([parts[i] if isinstance(i, str) else i for i in self.listed])
+        for index, item in enumerate(self.items):
             item.parent, item.index = self, index
+            if isinstance(item, _Span):
+                item.bind(parts)
 
     def parts(self) -> Iterator[_Part[Any]]:
         for item in self.items:
@@ -2799,7 +2806,8 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
             members = vars(cls).items()
             cls._parts = {name: part for name, part in members if type(part) is _Part}
             if "_layout" not in vars(cls):
-                cls._layout = _Span(*cls._parts.values())
+                cls._layout = _Span(*cls._parts)
+            cls._layout.bind(cls._parts)
             fields = [part.field.named(name) for name, part in cls._parts.items()]
             cls._class, viewed._view = viewed, cls
             viewed._spec = _Spec(viewed, fields)
@@ -3529,10 +3537,12 @@ class _Gap(_Object):
 
     __slots__ = ("data", "missing", "position")
 
-    def __init__(self, *, position: int, data: Any, missing: int = 0) -> None:
+    def __init__(
+        self, *, position: int = 0, data: Any = None, missing: int = 0
+    ) -> None:
         self._extras = ()
         self.position, self.missing = position, missing
-        self.data: memoryview = data
+        self.data: memoryview | _ArrayLike = _UBYTES.given(data)
 
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> _Gap:
@@ -5829,21 +5839,21 @@ class FileView(_RecordView[File]):
     trailing = _Part(_StoredNumbers(_UBYTES))
     _layout = _Span(
         _Magic(b"CviModel"),
-        body_size,
-        major,
-        minor,
-        md5,
-        _Span(chip, when=lambda self, at: self.major > 1 or self.minor > 0),
-        reserved,
+        "body_size",
+        "major",
+        "minor",
+        "md5",
+        _Span("chip", when=lambda self, at: self.major > 1 or self.minor > 0),
+        "reserved",
         _Span(
             _Span(
-                model,
-                model_padding,
+                "model",
+                "model_padding",
                 size=_Measure(lambda self, at: self.body_size, "body_size"),
                 padding=8,
             ),
-            sections,
-            trailing,
+            "sections",
+            "trailing",
             checksum=_Checksum("md5", "md5"),
         ),
     )

@@ -1834,7 +1834,7 @@ class _Span(_Item):
 
     def __init__(
         self,
-        *items: _Item,
+        *items: _Item | str,
         when: _Formula | None = None,
         peeks: bool = False,
         size: _Measure | None = None,
@@ -1845,11 +1845,18 @@ class _Span(_Item):
     ) -> None:
         """The first `lead` items are read before the size is known."""
         super().__init__()
-        self.items, self.when, self.peeks = items, when, peeks
+        self.listed, self.when, self.peeks = items, when, peeks
         self.size, self.lead, self.padding = size, lead, _formula(padding)
         self.checksum, self.deferred = checksum, deferred
-        for index, item in enumerate(items):
+        self.items: tuple[_Item, ...] = ()
+
+    def bind(self, parts: dict[str, _Part[Any]]) -> None:
+        """Looks up the fields, which are listed by name."""
+        self.items = tuple([parts[i] if isinstance(i, str) else i for i in self.listed])
+        for index, item in enumerate(self.items):
             item.parent, item.index = self, index
+            if isinstance(item, _Span):
+                item.bind(parts)
 
     def parts(self) -> Iterator[_Part[Any]]:
         for item in self.items:
@@ -2054,7 +2061,8 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
             members = vars(cls).items()
             cls._parts = {name: part for name, part in members if type(part) is _Part}
             if "_layout" not in vars(cls):
-                cls._layout = _Span(*cls._parts.values())
+                cls._layout = _Span(*cls._parts)
+            cls._layout.bind(cls._parts)
             fields = [part.field.named(name) for name, part in cls._parts.items()]
             cls._class, viewed._view = viewed, cls
             viewed._spec = _Spec(viewed, fields)
@@ -2693,10 +2701,12 @@ class _Gap(_Object):
 
     __slots__ = ("data", "missing", "position")
 
-    def __init__(self, *, position: int, data: Any, missing: int = 0) -> None:
+    def __init__(
+        self, *, position: int = 0, data: Any = None, missing: int = 0
+    ) -> None:
         self._extras = ()
         self.position, self.missing = position, missing
-        self.data: memoryview = data
+        self.data: memoryview | _ArrayLike = _UBYTES.given(data)
 
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> _Gap:
@@ -6498,11 +6508,11 @@ class LayerView(_RecordView[Layer]):
     )
     padding = _Part(_StoredGap(align=8, closes=True))
     _layout = _Span(
-        type,
-        body_size,
+        "type",
+        "body_size",
         _Span(
-            body,
-            padding,
+            "body",
+            "padding",
             size=_Measure(lambda self, at: self.body_size, "body_size"),
             padding=8,
             deferred=True,
@@ -9394,11 +9404,11 @@ class NodeView(_RecordView[Node]):
     )
     padding = _Part(_StoredGap(align=8, closes=True))
     _layout = _Span(
-        opcode,
-        body_size,
+        "opcode",
+        "body_size",
         _Span(
-            body,
-            padding,
+            "body",
+            "padding",
             size=_Measure(lambda self, at: self.body_size, "body_size"),
             padding=8,
             deferred=True,
@@ -9559,20 +9569,20 @@ class V4ModelView(_RecordView[V4Model]):
     )
     _layout = _Span(
         _Magic(b"LDMK"),
-        version,
-        flags,
-        target,
-        constants_size,
-        main_mem,
-        node_count,
-        input_count,
-        output_count,
-        reserved0,
-        inputs,
-        input_shapes,
-        outputs,
-        constants,
-        nodes,
+        "version",
+        "flags",
+        "target",
+        "constants_size",
+        "main_mem",
+        "node_count",
+        "input_count",
+        "output_count",
+        "reserved0",
+        "inputs",
+        "input_shapes",
+        "outputs",
+        "constants",
+        "nodes",
     )
     _pinned = ("input_count", "output_count", "constants_size", "node_count")
     _least = 40
@@ -9882,19 +9892,19 @@ class FunctionView(_RecordView[Function]):
     padding = _Part(_StoredGap(align=8, closes=True))
     _layout = _Span(
         _Span(
-            header_size,
-            size,
-            input_pool_size,
-            output_pool_size,
-            input_count,
-            output_count,
-            entrypoint,
-            text_size,
-            inputs,
-            input_shapes,
-            outputs,
-            output_shapes,
-            padding,
+            "header_size",
+            "size",
+            "input_pool_size",
+            "output_pool_size",
+            "input_count",
+            "output_count",
+            "entrypoint",
+            "text_size",
+            "inputs",
+            "input_shapes",
+            "outputs",
+            "output_shapes",
+            "padding",
             size=_Measure(lambda self, at: self.size, "size"),
             lead=2,
             padding=8,
@@ -9998,12 +10008,12 @@ class SectionView(_RecordView[Section]):
         _StoredNumbers(_UBYTES, _Measure(lambda self, at: self.body_size, "body_size"))
     ).optional()
     _layout = _Span(
-        name,
-        flags,
-        body_start,
-        body_size,
-        reserved0,
-        _Span(body_gap, body, when=lambda self, at: not self.merged),
+        "name",
+        "flags",
+        "body_start",
+        "body_size",
+        "reserved0",
+        _Span("body_gap", "body", when=lambda self, at: not self.merged),
     )
     _parameters = ("alignment",)
     _pinned = ("body_start", "body_size", "flags")
@@ -10164,20 +10174,20 @@ class ModuleView(_RecordView[Module]):
     padding = _Part(_StoredGap(align=8, closes=True))
     _layout = _Span(
         _Span(
-            type,
-            version,
-            header_size,
-            size,
-            mempool_count,
-            shared_mempool_count,
-            section_count,
-            function_count,
-            reserved0,
-            mempools,
-            shared_mempools,
-            functions,
-            sections,
-            padding,
+            "type",
+            "version",
+            "header_size",
+            "size",
+            "mempool_count",
+            "shared_mempool_count",
+            "section_count",
+            "function_count",
+            "reserved0",
+            "mempools",
+            "shared_mempools",
+            "functions",
+            "sections",
+            "padding",
             size=_Measure(lambda self, at: self.size, "size"),
             lead=4,
             padding=8,
@@ -10279,14 +10289,14 @@ class V5ModelView(_RecordView[V5Model]):
     )
     _layout = _Span(
         _Magic(b"LDMK"),
-        version,
-        header_size,
-        flags,
-        alignment,
-        module_count,
-        entry_module,
-        entry_function,
-        modules,
+        "version",
+        "header_size",
+        "flags",
+        "alignment",
+        "module_count",
+        "entry_module",
+        "entry_function",
+        "modules",
     )
     _pinned = ("module_count",)
     _least = 32
@@ -10468,8 +10478,8 @@ class FileView(_RecordView[File]):
                 (at.peek(_UINT) == 3 and at.peek(_UINT, 8) == 0) or at.sees(b"LDMK")
             )
         ),
-        model,
-        trailing,
+        "model",
+        "trailing",
     )
     _least = 28
 

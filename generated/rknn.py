@@ -2580,7 +2580,7 @@ class _Span(_Item):
 
     def __init__(
         self,
-        *items: _Item,
+        *items: _Item | str,
         when: _Formula | None = None,
         peeks: bool = False,
         size: _Measure | None = None,
@@ -2591,11 +2591,18 @@ class _Span(_Item):
     ) -> None:
         """The first `lead` items are read before the size is known."""
         super().__init__()
-        self.items, self.when, self.peeks = items, when, peeks
+        self.listed, self.when, self.peeks = items, when, peeks
         self.size, self.lead, self.padding = size, lead, _formula(padding)
         self.checksum, self.deferred = checksum, deferred
-        for index, item in enumerate(items):
+        self.items: tuple[_Item, ...] = ()
+
+    def bind(self, parts: dict[str, _Part[Any]]) -> None:
+        """Looks up the fields, which are listed by name."""
+        self.items = tuple([parts[i] if isinstance(i, str) else i for i in self.listed])
+        for index, item in enumerate(self.items):
             item.parent, item.index = self, index
+            if isinstance(item, _Span):
+                item.bind(parts)
 
     def parts(self) -> Iterator[_Part[Any]]:
         for item in self.items:
@@ -2800,7 +2807,8 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
             members = vars(cls).items()
             cls._parts = {name: part for name, part in members if type(part) is _Part}
             if "_layout" not in vars(cls):
-                cls._layout = _Span(*cls._parts.values())
+                cls._layout = _Span(*cls._parts)
+            cls._layout.bind(cls._parts)
             fields = [part.field.named(name) for name, part in cls._parts.items()]
             cls._class, viewed._view = viewed, cls
             viewed._spec = _Spec(viewed, fields)
@@ -3477,10 +3485,12 @@ class _Gap(_Object):
 
     __slots__ = ("data", "missing", "position")
 
-    def __init__(self, *, position: int, data: Any, missing: int = 0) -> None:
+    def __init__(
+        self, *, position: int = 0, data: Any = None, missing: int = 0
+    ) -> None:
         self._extras = ()
         self.position, self.missing = position, missing
-        self.data: memoryview = data
+        self.data: memoryview | _ArrayLike = _UBYTES.given(data)
 
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> _Gap:
@@ -6917,7 +6927,7 @@ class Header(_Record["HeaderView"]):
 class HeaderView(_RecordView[Header]):
     version = _Part(_StoredScalar(_ULONG))
     payload_size = _Part(_StoredScalar(_ULONG))
-    _layout = _Span(_Magic(b"RKNN\x00\x00\x00\x00"), version, payload_size)
+    _layout = _Span(_Magic(b"RKNN\x00\x00\x00\x00"), "version", "payload_size")
     _least = 24
     _fixed = True
 
@@ -7062,10 +7072,10 @@ class FileView(_RecordView[File]):
             )
         ),
         _Span(
-            header, when=lambda self, at: at.sees(b"RKNN\x00\x00\x00\x00"), peeks=True
+            "header", when=lambda self, at: at.sees(b"RKNN\x00\x00\x00\x00"), peeks=True
         ),
         _Span(
-            filler,
+            "filler",
             when=lambda self, at: (
                 self.header.version if self.header is not None else 0
             )
@@ -7074,8 +7084,8 @@ class FileView(_RecordView[File]):
             and (self.header.payload_size if self.header is not None else 0) > 0,
         ),
         _Span(
-            _Span(model, when=lambda self, at: at.sees(b"RKNN", 4), peeks=True),
-            _Span(payload, when=lambda self, at: self.model is None),
+            _Span("model", when=lambda self, at: at.sees(b"RKNN", 4), peeks=True),
+            _Span("payload", when=lambda self, at: self.model is None),
             size=_Measure(
                 lambda self, at: (
                     self.header.payload_size if self.header is not None else None
@@ -7084,11 +7094,11 @@ class FileView(_RecordView[File]):
             ),
         ),
         _Span(
-            json_size,
-            _Span(json, size=_Measure(lambda self, at: self.json_size, "json_size")),
+            "json_size",
+            _Span("json", size=_Measure(lambda self, at: self.json_size, "json_size")),
             when=lambda self, at: self.header is not None,
         ),
-        trailing,
+        "trailing",
     )
     _pinned = ("header.version", "header.payload_size", "model", "json_size", "header")
     _least = 0

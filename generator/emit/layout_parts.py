@@ -135,7 +135,7 @@ class Parts:
     def _item(self, item: layout.Item) -> str:
         match item:
             case layout.RecordField():
-                return self._names[item.name]
+                return literal(self._names[item.name])
             case layout.Magic(value):
                 return f"_Magic({literal(value)})"
             case layout.Refusal(message, condition):

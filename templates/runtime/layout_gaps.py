@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from .errors import _brief
-from .kinds import _Field, _Json, _new
+from .kinds import _ArrayLike, _Field, _Json, _new
 from .layout_parts import _Stored
 from .layout_reader import _UNBOUNDED, _Cursor, _RecordReader
 from .layout_records import _RecordView
@@ -22,10 +22,12 @@ class _Gap(_Object):
 
     __slots__ = ("data", "missing", "position")
 
-    def __init__(self, *, position: int, data: Any, missing: int = 0) -> None:
+    def __init__(
+        self, *, position: int = 0, data: Any = None, missing: int = 0
+    ) -> None:
         self._extras = ()
         self.position, self.missing = position, missing
-        self.data: memoryview = data
+        self.data: memoryview | _ArrayLike = _UBYTES.given(data)
 
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> _Gap:

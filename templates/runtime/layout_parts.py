@@ -166,7 +166,7 @@ class _Span(_Item):
 
     def __init__(
         self,
-        *items: _Item,
+        *items: _Item | str,
         when: _Formula | None = None,
         peeks: bool = False,
         size: _Measure | None = None,
@@ -177,11 +177,18 @@ class _Span(_Item):
     ) -> None:
         """The first `lead` items are read before the size is known."""
         super().__init__()
-        self.items, self.when, self.peeks = items, when, peeks
+        self.listed, self.when, self.peeks = items, when, peeks
         self.size, self.lead, self.padding = size, lead, _formula(padding)
         self.checksum, self.deferred = checksum, deferred
-        for index, item in enumerate(items):
+        self.items: tuple[_Item, ...] = ()
+
+    def bind(self, parts: dict[str, _Part[Any]]) -> None:
+        """Looks up the fields, which are listed by name."""
+        self.items = tuple([parts[i] if isinstance(i, str) else i for i in self.listed])
+        for index, item in enumerate(self.items):
             item.parent, item.index = self, index
+            if isinstance(item, _Span):
+                item.bind(parts)
 
     def parts(self) -> Iterator[_Part[Any]]:
         for item in self.items:
