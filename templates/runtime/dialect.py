@@ -8,7 +8,7 @@ from typing import Any
 
 from .errors import DecodeError, _brief, _lookalike, _Mistake
 
-_BARE = "\ud800"  # Starts a word that had no quotes; no real string can start so.
+_BARE = chr(0xD800)  # Starts a word that had no quotes; no real string can start so.
 _COMMENT = r"//[^\r\n]*(?![^\r\n])|/\*(?:[^*]|\*(?!/))*\*/"
 _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"

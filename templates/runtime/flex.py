@@ -52,8 +52,10 @@ class _FlexReader:
             raise _Mistake("it holds a blob" if item.IsBlob else "it nests too deeply")
         if item.IsMap:
             keys, values = item.AsMap.Keys, item.AsMap.Values
-            pairs = ((keys[i], values[i]) for i in range(len(values)))
-            return {self.value(k, 0): self.value(v, depth + 1) for k, v in pairs}
+            return {
+                self.value(keys[i], 0): self.value(values[i], depth + 1)
+                for i in range(len(values))
+            }
         if item.IsVector or item.IsTypedVector or item.IsFixedTypedVector:
             typed = "AsTypedVector" if item.IsTypedVector else "AsFixedTypedVector"
             items = item.AsVector if item.IsVector else getattr(item, typed)

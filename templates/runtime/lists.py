@@ -38,4 +38,5 @@ class _List(_Kind[list[_T]]):
         return len(left) == len(right) and all(map(self.element.same, left, right))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
-        return ((index, self.element, item) for index, item in enumerate(value))
+        for index, item in enumerate(value):
+            yield index, self.element, item

@@ -127,7 +127,7 @@ class _Float(_Scalar[float]):
                     # Above a power of two, floats lie twice as far apart as below.
                     up = value * (1 + 2**-25.5)
                     tries = f"{up:.7}", text, f"{up:.8}", f"{value:.9}"
-                    text = next(one for one in tries if pack(float(one)) == bits)
+                    text = next((t for t in tries if pack(float(t)) == bits), text)
             elif len(text) > 7:
                 # Six digits or fewer always print as such, except in a subnormal.
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):

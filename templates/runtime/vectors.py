@@ -5,6 +5,7 @@ from __future__ import annotations
 import struct
 from abc import ABCMeta
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, Generic, overload
 
 from .errors import EncodeError, _expected, _Mistake
@@ -35,6 +36,11 @@ def _equal(left: Any, right: Any) -> bool:
     return bool(left == right) or (
         _isnan(left) and type(right) is float and _isnan(right)
     )
+
+
+def _blocks(data: memoryview) -> Iterator[memoryview]:
+    for start in range(0, len(data), _BLOCK):
+        yield data[start : start + _BLOCK]
 
 
 class _Vector(Generic[_T]):
@@ -74,9 +80,9 @@ class _Vector(Generic[_T]):
             raise EncodeError(str(mistake)) from None
 
     def __iter__(self) -> Iterator[_T]:
-        for start in range(self._start, self._stop, _BLOCK):
-            stop = min(start + _BLOCK, self._stop)
-            yield from self._kind.read_all(self._data[start:stop])
+        if self._stop - self._start <= _BLOCK:
+            return iter(self.tolist())
+        return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or isinstance(other, (str, bytes)):
@@ -206,13 +212,14 @@ class _Numbers(_Kind[_T]):
         return self.convert(reader.each(json, self.element))
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        data, element = self.pack(value), self.element
-        if len(data) <= 16 * element.size:
-            texts = element.texts(element.read_all(data))
-            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        data = self.pack(value)
+        if len(data) <= 16 * self.width:
+            writer.chunks.append(f"{lead}[{writer.comma.join(self.texts(data))}]")
         else:
-            blocks = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
-            writer.rows(lead, (element.texts(element.read_all(b)) for b in blocks))
+            writer.rows(lead, map(self.texts, _blocks(data)))
+
+    def texts(self, data: memoryview) -> list[str]:
+        return self.element.texts(self.element.read_all(data))
 
     def same(self, left: Any, right: Any) -> bool:
         left, right = self.pack(left), self.pack(right)

@@ -161,25 +161,27 @@ class _Items(Sequence[_T]):
         return f"[{', '.join(map(repr, self[:6]))}{more}]"
 
 
+def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
+    """The step to, byte of and way to read each thing that may lie behind an offset."""
+    if isinstance(value, _Items):
+        for index, position in enumerate(value._positions):
+            yield index, position, value._peek
+    else:
+        for field in value._class._spec.fields:
+            if field.linked and value._offsets[field.slot]:
+                position = value._start + value._offsets[field.slot]
+                yield field.name, position, field.peeker(value)
+
+
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
     """The path from a view or its vector to the offset at byte `target`.
 
     A search with no limit raises the first fault that it comes to.
     """
     reader = value._reader
-    steps: Iterator[tuple[str | int, int, _Peek]]
-    if isinstance(value, _Items):
-        if target in value._positions:
-            return f"[{value._positions.index(target)}]"
-        steps = ((i, at, value._peek) for i, at in enumerate(value._positions))
-    else:
-        fields, offsets = value._class._spec.fields, value._offsets
-        steps = (
-            (field.name, value._start + offsets[field.slot], field.peeker(value))
-            for field in fields
-            if field.linked and offsets[field.slot]
-        )
-    for step, position, peek in steps:
+    if isinstance(value, _Items) and target in value._positions:
+        return f"[{value._positions.index(target)}]"
+    for step, position, peek in _links(value):
         if position == target:
             return _joined(step, "")
         if position < target and position not in seen:  # Offsets only lead forward.

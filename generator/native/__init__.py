@@ -1,0 +1,1 @@
+"""Builds a generated module as an extension, with mypyc."""

@@ -1,0 +1,126 @@
+"""Adapts a generated module to mypyc. Its logic stays as it is."""
+
+from __future__ import annotations
+
+import ast
+import zlib
+from collections.abc import Iterator
+from importlib import resources
+
+_FUTURE = "from __future__ import annotations\n"
+_IMPORTS = """
+from typing import Any as _Anything, ClassVar as _ClassVar
+from mypy_extensions import mypyc_attr as _mypyc_attr
+"""
+
+
+def _statements(source: str) -> list[ast.stmt]:
+    return ast.parse(source).body
+
+
+def _own(name: str) -> list[ast.stmt]:
+    """The code of a file in this package, less its docstring and `__future__` line."""
+    return _statements((resources.files(__package__) / name).read_text("utf-8"))[2:]
+
+
+def _expression(source: str) -> ast.expr:
+    return ast.parse(source, mode="eval").body
+
+
+def _base_names(cls: ast.ClassDef) -> set[str]:
+    bases = (b.value if isinstance(b, ast.Subscript) else b for b in cls.bases)
+    return {ast.unparse(base) for base in bases} - {"Generic", "Generic__"}
+
+
+def _class_body(cls: ast.ClassDef, is_object: bool) -> Iterator[ast.stmt]:
+    """A native class has no `__slots__`, and must mark what belongs to the class."""
+    for statement in cls.body:
+        match statement:
+            case ast.Assign(targets=[ast.Name(id="__slots__")]):
+                pass
+            case ast.Assign(targets=[ast.Name() as name], value=value) if is_object:
+                yield ast.AnnAssign(name, _expression("_ClassVar[_Anything]"), value, 1)
+            case _:
+                yield statement
+
+
+def _loosen(constructor: ast.FunctionDef) -> None:
+    """Lets fields hold anything, as in plain Python, and `decode` skip this method."""
+    arguments = constructor.args
+    for argument in arguments.kwonlyargs:
+        argument.annotation = _expression("_Anything")
+    for statement in constructor.body:
+        if isinstance(statement, ast.AnnAssign):
+            statement.annotation = _expression("_Anything")
+    arguments.kwonlyargs.append(ast.arg("_new", ast.Name("bool")))
+    arguments.kw_defaults.append(ast.Constant(False))
+    constructor.body[:0] = _statements("if _new: return")
+
+
+class _Allocations(ast.NodeTransformer):
+    """Turns `_new(Table)` into a call that mypyc makes directly."""
+
+    def __init__(self, classes: set[str]) -> None:
+        self.classes = classes
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match node:
+            case ast.Call(func=ast.Name(id="_new"), args=[ast.Name(id=name) as cls]):
+                if name in self.classes:
+                    return ast.Call(cls, [], [ast.keyword("_new", ast.Constant(True))])
+        return self.generic_visit(node)
+
+
+class _Adapter:
+    """Adapts the statements of a module, in order."""
+
+    def __init__(self) -> None:
+        self.native: set[str] = set()
+        self.interpreted: set[str] = set()
+        self.objects: set[str] = set()  # Tables, structs and records.
+        self.loosened: set[str] = set()
+
+    def adapt(self, statement: ast.stmt) -> list[ast.stmt]:
+        match statement:
+            case ast.ClassDef(name="_Memory"):
+                self.native.add("_Memory")
+                return _own("memory.py")
+            case ast.Assign(targets=[ast.Name(id="_Index" | "_new")]):
+                return []  # This package has its own.
+            case ast.Assign(targets=[ast.Name(id=alias)], value=ast.Name(id=name)):
+                if name in self.interpreted:
+                    return _statements(f"{alias}: _Anything = {name}")
+            case ast.ClassDef(name=name):
+                if not statement.keywords and _base_names(statement) <= self.native:
+                    return [self.native_class(statement)]
+                self.interpreted.add(name)  # A view, an enum or an exception.
+                call = f"_interpreted({name!r}, {_FUTURE + ast.unparse(statement)!r})"
+                return _statements(f"{name}: _Anything = {call}")
+        return [statement]
+
+    def native_class(self, cls: ast.ClassDef) -> ast.ClassDef:
+        self.native.add(cls.name)
+        is_object = cls.name == "_Object" or bool(_base_names(cls) & self.objects)
+        cls.body = list(_class_body(cls, is_object)) or [ast.Pass()]
+        # This lets `_new` make an instance without calling its constructor.
+        cls.decorator_list.append(_expression("_mypyc_attr(serializable=True)"))
+        if is_object:
+            self.objects.add(cls.name)
+            for method in cls.body:
+                if isinstance(method, ast.FunctionDef) and method.name == "__init__":
+                    _loosen(method)
+                    self.loosened.add(cls.name)
+        return cls
+
+
+def adapt(source: bytes, stem: str) -> str:
+    """The source for mypyc, given that of the module named `stem`."""
+    docstring, *statements = ast.parse(source).body
+    imports = [s for s in statements if isinstance(s, (ast.Import, ast.ImportFrom))]
+    adapter = _Adapter()
+    body = [new for old in statements[len(imports) :] for new in adapter.adapt(old)]
+    ending = _statements(f"_check_source({stem!r}, {zlib.crc32(source)})")
+    prelude = [*_statements(_IMPORTS), *_own("support.py")]
+    module = ast.Module([docstring, *imports, *prelude, *body, *ending], [])
+    module = _Allocations(adapter.loosened).visit(module)
+    return ast.unparse(ast.fix_missing_locations(module))
