@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from types import GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _Either
@@ -94,7 +94,7 @@ def _lookalike(start: bytes) -> str:
     return ""
 
 
-_BARE = "\ud800"  # Starts a word that had no quotes; no real string can start so.
+_BARE = chr(0xD800)  # Starts a word that had no quotes; no real string can start so.
 _COMMENT = r"//[^\r\n]*(?![^\r\n])|/\*(?:[^*]|\*(?!/))*\*/"
 _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
@@ -604,7 +604,7 @@ class _Float(_Scalar[float]):
                     # Above a power of two, floats lie twice as far apart as below.
                     up = value * (1 + 2**-25.5)
                     tries = f"{up:.7}", text, f"{up:.8}", f"{value:.9}"
-                    text = next(one for one in tries if pack(float(one)) == bits)
+                    text = next((t for t in tries if pack(float(t)) == bits), text)
             elif len(text) > 7:
                 # Six digits or fewer always print as such, except in a subnormal.
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
@@ -775,7 +775,8 @@ class _List(_Kind[list[_T]]):
         return len(left) == len(right) and all(map(self.element.same, left, right))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
-        return ((index, self.element, item) for index, item in enumerate(value))
+        for index, item in enumerate(value):
+            yield index, self.element, item
 
 
 _BLOCK = 1 << 16  # Long vectors are converted in blocks, to bound the memory.
@@ -785,6 +786,11 @@ def _equal(left: Any, right: Any) -> bool:
     return bool(left == right) or (
         _isnan(left) and type(right) is float and _isnan(right)
     )
+
+
+def _blocks(data: memoryview) -> Iterator[memoryview]:
+    for start in range(0, len(data), _BLOCK):
+        yield data[start : start + _BLOCK]
 
 
 class _Vector(Generic[_T]):
@@ -824,9 +830,9 @@ class _Vector(Generic[_T]):
             raise EncodeError(str(mistake)) from None
 
     def __iter__(self) -> Iterator[_T]:
-        for start in range(self._start, self._stop, _BLOCK):
-            stop = min(start + _BLOCK, self._stop)
-            yield from self._kind.read_all(self._data[start:stop])
+        if self._stop - self._start <= _BLOCK:
+            return iter(self.tolist())
+        return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or isinstance(other, (str, bytes)):
@@ -956,13 +962,14 @@ class _Numbers(_Kind[_T]):
         return self.convert(reader.each(json, self.element))
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        data, element = self.pack(value), self.element
-        if len(data) <= 16 * element.size:
-            texts = element.texts(element.read_all(data))
-            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        data = self.pack(value)
+        if len(data) <= 16 * self.width:
+            writer.chunks.append(f"{lead}[{writer.comma.join(self.texts(data))}]")
         else:
-            blocks = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
-            writer.rows(lead, (element.texts(element.read_all(b)) for b in blocks))
+            writer.rows(lead, map(self.texts, _blocks(data)))
+
+    def texts(self, data: memoryview) -> list[str]:
+        return self.element.texts(self.element.read_all(data))
 
     def same(self, left: Any, right: Any) -> bool:
         left, right = self.pack(left), self.pack(right)

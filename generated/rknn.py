@@ -20,7 +20,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
 from functools import cache
-from itertools import repeat
+from itertools import chain, repeat
 from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _Either
@@ -98,7 +98,7 @@ def _lookalike(start: bytes) -> str:
     return ""
 
 
-_BARE = "\ud800"  # Starts a word that had no quotes; no real string can start so.
+_BARE = chr(0xD800)  # Starts a word that had no quotes; no real string can start so.
 _COMMENT = r"//[^\r\n]*(?![^\r\n])|/\*(?:[^*]|\*(?!/))*\*/"
 _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
@@ -608,7 +608,7 @@ class _Float(_Scalar[float]):
                     # Above a power of two, floats lie twice as far apart as below.
                     up = value * (1 + 2**-25.5)
                     tries = f"{up:.7}", text, f"{up:.8}", f"{value:.9}"
-                    text = next(one for one in tries if pack(float(one)) == bits)
+                    text = next((t for t in tries if pack(float(t)) == bits), text)
             elif len(text) > 7:
                 # Six digits or fewer always print as such, except in a subnormal.
                 for digits in (6,) if abs(value) > 2e-38 else (6, 5, 4, 3, 2, 1):
@@ -801,7 +801,8 @@ class _List(_Kind[list[_T]]):
         return len(left) == len(right) and all(map(self.element.same, left, right))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
-        return ((index, self.element, item) for index, item in enumerate(value))
+        for index, item in enumerate(value):
+            yield index, self.element, item
 
 
 _BLOCK = 1 << 16  # Long vectors are converted in blocks, to bound the memory.
@@ -811,6 +812,11 @@ def _equal(left: Any, right: Any) -> bool:
     return bool(left == right) or (
         _isnan(left) and type(right) is float and _isnan(right)
     )
+
+
+def _blocks(data: memoryview) -> Iterator[memoryview]:
+    for start in range(0, len(data), _BLOCK):
+        yield data[start : start + _BLOCK]
 
 
 class _Vector(Generic[_T]):
@@ -850,9 +856,9 @@ class _Vector(Generic[_T]):
             raise EncodeError(str(mistake)) from None
 
     def __iter__(self) -> Iterator[_T]:
-        for start in range(self._start, self._stop, _BLOCK):
-            stop = min(start + _BLOCK, self._stop)
-            yield from self._kind.read_all(self._data[start:stop])
+        if self._stop - self._start <= _BLOCK:
+            return iter(self.tolist())
+        return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or isinstance(other, (str, bytes)):
@@ -982,13 +988,14 @@ class _Numbers(_Kind[_T]):
         return self.convert(reader.each(json, self.element))
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        data, element = self.pack(value), self.element
-        if len(data) <= 16 * element.size:
-            texts = element.texts(element.read_all(data))
-            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        data = self.pack(value)
+        if len(data) <= 16 * self.width:
+            writer.chunks.append(f"{lead}[{writer.comma.join(self.texts(data))}]")
         else:
-            blocks = (data[at : at + _BLOCK] for at in range(0, len(data), _BLOCK))
-            writer.rows(lead, (element.texts(element.read_all(b)) for b in blocks))
+            writer.rows(lead, map(self.texts, _blocks(data)))
+
+    def texts(self, data: memoryview) -> list[str]:
+        return self.element.texts(self.element.read_all(data))
 
     def same(self, left: Any, right: Any) -> bool:
         left, right = self.pack(left), self.pack(right)
@@ -1628,25 +1635,27 @@ class _Items(Sequence[_T]):
         return f"[{', '.join(map(repr, self[:6]))}{more}]"
 
 
+def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
+    """The step to, byte of and way to read each thing that may lie behind an offset."""
+    if isinstance(value, _Items):
+        for index, position in enumerate(value._positions):
+            yield index, position, value._peek
+    else:
+        for field in value._class._spec.fields:
+            if field.linked and value._offsets[field.slot]:
+                position = value._start + value._offsets[field.slot]
+                yield field.name, position, field.peeker(value)
+
+
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
     """The path from a view or its vector to the offset at byte `target`.
 
     A search with no limit raises the first fault that it comes to.
     """
     reader = value._reader
-    steps: Iterator[tuple[str | int, int, _Peek]]
-    if isinstance(value, _Items):
-        if target in value._positions:
-            return f"[{value._positions.index(target)}]"
-        steps = ((i, at, value._peek) for i, at in enumerate(value._positions))
-    else:
-        fields, offsets = value._class._spec.fields, value._offsets
-        steps = (
-            (field.name, value._start + offsets[field.slot], field.peeker(value))
-            for field in fields
-            if field.linked and offsets[field.slot]
-        )
-    for step, position, peek in steps:
+    if isinstance(value, _Items) and target in value._positions:
+        return f"[{value._positions.index(target)}]"
+    for step, position, peek in _links(value):
         if position == target:
             return _joined(step, "")
         if position < target and position not in seen:  # Offsets only lead forward.
