@@ -24,7 +24,7 @@ def referee(workload: Workload) -> Codec:
 
 
 @cache
-def _expected(workload: Workload) -> str:
+def _expected(workload: Workload) -> int:
     return fingerprint(referee(workload).decode(workload.read()))
 
 

@@ -8,7 +8,7 @@ container of a vector, and whether a union's tag is a field beside its value.
 import hashlib
 import inspect
 import struct
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -19,8 +19,9 @@ FLOAT = struct.Struct("<f")
 NOT_COMPARED = {"functionargs"}
 
 
-def fingerprint(root: object) -> str:
-    return hashlib.sha256(repr(_plain(root)).encode()).hexdigest()
+def fingerprint(root: object) -> int:
+    """Comparable within one process only."""
+    return hash(_plain(root))
 
 
 def _plain(value: Any) -> object:
@@ -35,14 +36,14 @@ def _plain(value: Any) -> object:
         return value if len(value) < 256 else hashlib.sha1(value).digest()
     if isinstance(value, dict):
         if "$class" in value:  # From node.
-            return _table(value.pop("$class"), value)
+            return _table(value.pop("$class"), tuple(value), value.get)
         return _plain(list(value.values()))  # msgspec-serde's vector with a key.
     if isinstance(value, list) and not (value and isinstance(value[0], int | float)):
-        return [_plain(element) for element in value]
+        return hash(tuple(map(_plain, value))) if value else None
     if hasattr(value, "__len__"):
         return _numbers(numpy.asarray(value))
-    names = _slots(value.__class__) or getattr(value, "__dict__", [])
-    return _table(type(value).__name__, {name: getattr(value, name) for name in names})
+    names = _slots(value.__class__) or tuple(getattr(value, "__dict__", []))
+    return _table(type(value).__name__, names, value.__getattribute__)
 
 
 def _numbers(array: Any) -> object:
@@ -55,23 +56,26 @@ def _numbers(array: Any) -> object:
     return _plain(array.tobytes())
 
 
-def _table(name: str, fields: dict[str, Any]) -> object:
-    kept = _compared(tuple(fields))
-    values = [(key, _plain(fields[spelling])) for key, spelling in kept]
-    return _key(name.rstrip("T")), [pair for pair in values if pair[1]]
+def _table(name: str, fields: tuple[str, ...], get: Callable[[str], object]) -> int:
+    values = [
+        f"{key}={value!r}"
+        for key, spelling in _compared(fields)
+        if (value := _plain(get(spelling)))
+    ]
+    return hash((_key(name.rstrip("T")), *values))
 
 
 @cache
-def _compared(names: Iterable[str]) -> list[tuple[str, str]]:
+def _compared(names: tuple[str, ...]) -> list[tuple[str, str]]:
     spellings = {_key(name): name for name in names}
     ignored = NOT_COMPARED | {f"{key}type" for key in spellings}
     return sorted(pair for pair in spellings.items() if pair[0] not in ignored)
 
 
 @cache
-def _slots(kind: type) -> list[str]:
+def _slots(kind: type) -> tuple[str, ...]:
     members = inspect.getmembers(kind, inspect.isdatadescriptor)
-    return [name for name, _ in members if not name.startswith("_")]
+    return tuple(name for name, _ in members if not name.startswith("_"))
 
 
 @cache

@@ -77,25 +77,24 @@ def _flatbind_source(schema: Path) -> str:
         source = import_module("flatbind").generate(schema)
         (folder / "source").write_text(source, encoding="utf-8")
 
-    inputs = [_with_includes(schema, set()), *_product_files()]
+    inputs = [_with_includes(schema, set()), *_sources("generator", "templates")]
     return (cached(schema.stem, inputs, build) / "source").read_text(encoding="utf-8")
 
 
 @cache
-def _product_files() -> list[str]:
+def _sources(*folders: str) -> list[str]:
     return [
         path.read_text(encoding="utf-8")
-        for folder in ("generator", "templates")
+        for folder in folders
         for path in sorted((REPOSITORY / folder).rglob("*"))
-        if path.suffix in (".py", ".jinja", ".lark")
+        if path.is_file() and path.suffix != ".pyc"
     ]
 
 
 def _compiler_inputs() -> list[str]:
     """All but the module itself that decides what `flatbind compile` builds."""
     package("mypyc")
-    builders = (text for text in _product_files() if "mypycify" in text)
-    return [sys.version, version("mypy"), *builders]
+    return [sys.version, version("mypy"), *_sources("generator/native")]
 
 
 def _flatc(format: Format) -> Codec:

@@ -112,7 +112,9 @@ def summary(reports: Iterable[Report]) -> Table:
 def _outcome(target: Target, figures: Mapping[str, float]) -> list[str]:
     if not figures:
         return ["", "", "not measured"]
-    mean = math.prod(value ** (1 / len(figures)) for value in figures.values())
+    mean = math.prod(figures.values())
+    if len(figures) > 1:
+        mean **= 1 / len(figures)
     if target.on_mean or len(figures) == 1:
         return [target.spell(mean), "", "met" if target.allows(mean) else "MISSED"]
     worst = (max if target.at_most else min)(figures, key=figures.__getitem__)

@@ -10,7 +10,7 @@ Timer = Callable[[int], float]
 
 BATCH_SECONDS = 0.01
 # A contender that has used this much time stops after its third round.
-BUDGET_SECONDS = 1.0
+BUDGET_SECONDS = 0.5
 
 
 def repeat(job: Callable[[], object]) -> Timer:
