@@ -597,9 +597,6 @@ class _Float(_Scalar[float]):
             bits, text = pack(value), f"{value:.7}"
             if pack(float(text)) != bits:
                 text = f"{value:.8}"
-                if pack(float(text)) != bits:
-                    # A power of two is nearest to more numbers above it than below.
-                    text = f"{value * (1 + 3e-8):.8}"
                 if bits[:2] == b"\0\0" or pack(float(text)) != bits:
                     # Above a power of two, floats lie twice as far apart as below.
                     up = value * (1 + 2**-25.5)
@@ -1537,7 +1534,7 @@ class _RecordReader(_Cursor):
             raise flaw.within(name)
         return records
 
-    def error(self, failure: Exception, path: str, root: str) -> DecodeError:
+    def error(self, failure: Any, path: str, root: str) -> DecodeError:
         """The public error for one of `_FLAWS`."""
         if not isinstance(failure, _Flaw):
             too_deep = isinstance(failure, RecursionError)
@@ -1562,6 +1559,14 @@ _MOST_PASSES = _MAX_DEPTH + 4
 
 def _formula(amount: _Amount) -> _Formula:
     return (lambda record, at: amount) if isinstance(amount, int) else amount
+
+
+def _shallow(record: Any) -> Any:
+    copy = _new(type(record))
+    copy._extras = ()
+    for field in record._spec.fields:
+        setattr(copy, field.name, field.get(record))
+    return copy
 
 
 class _Measure:
@@ -1619,10 +1624,7 @@ class _RecordWriter:
         """The copy that stands for a record in one place of the file."""
         if id(record) in self.copies:
             return record
-        copy = _new(type(record))
-        copy._extras = ()
-        for field in record._spec.fields:
-            setattr(copy, field.name, field.get(record))
+        copy = _shallow(record)
         self.copies[id(copy)] = copy
         return copy
 
@@ -1947,6 +1949,13 @@ class _Record(_Object, Generic[_AnyRecordView]):
     def _identifies(reader: _Cursor) -> bool:
         return False
 
+    def __eq__(self, other: object) -> bool:
+        """Gaps, and the fields that the writer works out, do not count."""
+        derived = self._view._derived
+        if derived and type(other) is type(self):
+            return _Object.__eq__(_without(self, derived), _without(other, derived))
+        return _Object.__eq__(self, other)
+
     def _or_blank(self, name: str, value: Any) -> Any:
         return self._view._parts[name].stored.blank() if value is None else value
 
@@ -2008,6 +2017,17 @@ class _Record(_Object, Generic[_AnyRecordView]):
             raise _explain(self, failure, False) from None
 
 
+def _without(record: Any, paths: tuple[str, ...]) -> Any:
+    """A copy with None at each dotted path."""
+    copy = _shallow(record)
+    for path in paths:
+        name, _, rest = path.partition(".")
+        child = getattr(copy, name, None)
+        if not rest or isinstance(child, _Object):
+            setattr(copy, name, _without(child, (rest,)) if rest else None)
+    return copy
+
+
 class _Unwritten(ValueError):
     """An object holds unknown data."""
 
@@ -2050,6 +2070,7 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
     _layout: ClassVar[_Span]
     _parameters: ClassVar[tuple[str, ...]] = ()
     _pinned: ClassVar[tuple[str, ...]] = ()  # Fields on which the layout depends.
+    _derived: ClassVar[tuple[str, ...]] = ()  # Fields that the writer works out.
     _least: ClassVar[int] = 0  # The fewest bytes that it takes.
     _fixed: ClassVar[bool] = False  # It always takes just those.
     _head: ClassVar[int] = 0  # The size of what comes before any deferred items.
@@ -5356,6 +5377,7 @@ class ConcatenationLayerArgumentView(_RecordView[ConcatenationLayerArgument]):
         )
     )
     _pinned = ("input_count",)
+    _derived = ("input_count",)
     _least = 12
 
 
@@ -5428,6 +5450,7 @@ class QuantizedConcatenationLayerArgumentView(
         )
     )
     _pinned = ("input_count",)
+    _derived = ("input_count",)
     _least = 12
 
 
@@ -6107,6 +6130,16 @@ class K210Conv2dLayerArgumentView(_RecordView[K210Conv2dLayerArgument]):
         "param_address.bn",
         "param_address.activation",
     )
+    _derived = (
+        "registers_gap",
+        "param_address.layer",
+        "weights_gap",
+        "param_address.weights",
+        "batch_norm_gap",
+        "param_address.bn",
+        "activation_gap",
+        "param_address.activation",
+    )
     _least = 264
 
 
@@ -6527,6 +6560,7 @@ class LayerView(_RecordView[Layer]):
     )
     _parameters = ("eight_bit",)
     _pinned = ("type", "body_size")
+    _derived = ("padding", "body_size")
     _least = 8
     _head = 8
 
@@ -6664,6 +6698,7 @@ class V3ModelView(_RecordView[V3Model]):
         )
     )
     _pinned = ("output_count", "flags", "layers_length")
+    _derived = ("output_count", "layers_length")
     _least = 28
 
 
@@ -7097,6 +7132,7 @@ class ConcatOptionsView(_RecordView[ConcatOptions]):
     )
     dims = _Part(_StoredNumbers(_INTS, _Measure(lambda self, at: self.inputs_count)))
     _pinned = ("inputs_count",)
+    _derived = ("inputs_count",)
     _least = 28
 
 
@@ -9157,6 +9193,14 @@ class KpuConv2dOptionsView(_RecordView[KpuConv2dOptions]):
         "registers.image_channel_num.i_ch_num",
         "registers.kernel_pool_type_cfg.kernel_type",
     )
+    _derived = (
+        "batch_norm_gap",
+        "registers.kernel_pool_type_cfg.bwsx_base_addr",
+        "activation_gap",
+        "registers.kernel_calc_type_cfg.active_addr",
+        "weights_gap",
+        "registers.kernel_load_cfg.para_start_addr",
+    )
     _least = 264
 
 
@@ -9422,6 +9466,7 @@ class NodeView(_RecordView[Node]):
         ),
     )
     _pinned = ("opcode", "body_size")
+    _derived = ("padding", "body_size")
     _least = 8
     _head = 8
 
@@ -9592,6 +9637,7 @@ class V4ModelView(_RecordView[V4Model]):
         "nodes",
     )
     _pinned = ("input_count", "output_count", "constants_size", "node_count")
+    _derived = ("input_count", "output_count", "constants_size", "node_count")
     _least = 40
 
 
@@ -9757,6 +9803,7 @@ class V5ShapeView(_RecordView[V5Shape]):
     rank = _Part(_StoredScalar(_UINT))
     dims = _Part(_StoredNumbers(_UINTS, _Measure(lambda self, at: self.rank, "rank")))
     _pinned = ("rank",)
+    _derived = ("rank",)
     _least = 4
 
 
@@ -9918,6 +9965,7 @@ class FunctionView(_RecordView[Function]):
         )
     )
     _pinned = ("input_count", "output_count", "size")
+    _derived = ("input_count", "output_count", "padding", "size")
     _least = 32
 
 
@@ -10024,6 +10072,7 @@ class SectionView(_RecordView[Section]):
     )
     _parameters = ("alignment",)
     _pinned = ("body_start", "body_size", "flags")
+    _derived = ("body_gap", "body_start", "body_size")
     _least = 32
 
 
@@ -10208,6 +10257,14 @@ class ModuleView(_RecordView[Module]):
         "section_count",
         "size",
     )
+    _derived = (
+        "mempool_count",
+        "shared_mempool_count",
+        "function_count",
+        "section_count",
+        "padding",
+        "size",
+    )
     _least = 48
 
 
@@ -10306,6 +10363,7 @@ class V5ModelView(_RecordView[V5Model]):
         "modules",
     )
     _pinned = ("module_count",)
+    _derived = ("module_count",)
     _least = 32
 
 

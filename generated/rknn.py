@@ -601,9 +601,6 @@ class _Float(_Scalar[float]):
             bits, text = pack(value), f"{value:.7}"
             if pack(float(text)) != bits:
                 text = f"{value:.8}"
-                if pack(float(text)) != bits:
-                    # A power of two is nearest to more numbers above it than below.
-                    text = f"{value * (1 + 3e-8):.8}"
                 if bits[:2] == b"\0\0" or pack(float(text)) != bits:
                     # Above a power of two, floats lie twice as far apart as below.
                     up = value * (1 + 2**-25.5)
@@ -2285,7 +2282,7 @@ class _RecordReader(_Cursor):
             raise flaw.within(name)
         return records
 
-    def error(self, failure: Exception, path: str, root: str) -> DecodeError:
+    def error(self, failure: Any, path: str, root: str) -> DecodeError:
         """The public error for one of `_FLAWS`."""
         if not isinstance(failure, _Flaw):
             too_deep = isinstance(failure, RecursionError)
@@ -2310,6 +2307,14 @@ _MOST_PASSES = _MAX_DEPTH + 4
 
 def _formula(amount: _Amount) -> _Formula:
     return (lambda record, at: amount) if isinstance(amount, int) else amount
+
+
+def _shallow(record: Any) -> Any:
+    copy = _new(type(record))
+    copy._extras = ()
+    for field in record._spec.fields:
+        setattr(copy, field.name, field.get(record))
+    return copy
 
 
 class _Measure:
@@ -2367,10 +2372,7 @@ class _RecordWriter:
         """The copy that stands for a record in one place of the file."""
         if id(record) in self.copies:
             return record
-        copy = _new(type(record))
-        copy._extras = ()
-        for field in record._spec.fields:
-            setattr(copy, field.name, field.get(record))
+        copy = _shallow(record)
         self.copies[id(copy)] = copy
         return copy
 
@@ -2695,6 +2697,13 @@ class _Record(_Object, Generic[_AnyRecordView]):
     def _identifies(reader: _Cursor) -> bool:
         return False
 
+    def __eq__(self, other: object) -> bool:
+        """Gaps, and the fields that the writer works out, do not count."""
+        derived = self._view._derived
+        if derived and type(other) is type(self):
+            return _Object.__eq__(_without(self, derived), _without(other, derived))
+        return _Object.__eq__(self, other)
+
     def _or_blank(self, name: str, value: Any) -> Any:
         return self._view._parts[name].stored.blank() if value is None else value
 
@@ -2756,6 +2765,17 @@ class _Record(_Object, Generic[_AnyRecordView]):
             raise _explain(self, failure, False) from None
 
 
+def _without(record: Any, paths: tuple[str, ...]) -> Any:
+    """A copy with None at each dotted path."""
+    copy = _shallow(record)
+    for path in paths:
+        name, _, rest = path.partition(".")
+        child = getattr(copy, name, None)
+        if not rest or isinstance(child, _Object):
+            setattr(copy, name, _without(child, (rest,)) if rest else None)
+    return copy
+
+
 class _Unwritten(ValueError):
     """An object holds unknown data."""
 
@@ -2798,6 +2818,7 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
     _layout: ClassVar[_Span]
     _parameters: ClassVar[tuple[str, ...]] = ()
     _pinned: ClassVar[tuple[str, ...]] = ()  # Fields on which the layout depends.
+    _derived: ClassVar[tuple[str, ...]] = ()  # Fields that the writer works out.
     _least: ClassVar[int] = 0  # The fewest bytes that it takes.
     _fixed: ClassVar[bool] = False  # It always takes just those.
     _head: ClassVar[int] = 0  # The size of what comes before any deferred items.
@@ -7110,6 +7131,7 @@ class FileView(_RecordView[File]):
         "trailing",
     )
     _pinned = ("header.version", "header.payload_size", "model", "json_size", "header")
+    _derived = ("filler", "header.payload_size", "json_size")
     _least = 0
 
 

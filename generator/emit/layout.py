@@ -145,10 +145,14 @@ class _Planner:
     ) -> Iterator[str]:
         if items != record.fields:
             yield f"_layout = _Span({', '.join(parts.items(items))})"
-        if parameters:
-            yield f"_parameters = {_tuple(list(map(literal, parameters.values())))}"
-        if parts.pinned:
-            yield f"_pinned = {_tuple(list(map(literal, parts.pinned)))}"
+        lists = {
+            "parameters": list(parameters.values()),
+            "pinned": parts.pinned,
+            "derived": parts.derived,
+        }
+        for attribute, names in lists.items():
+            if names:
+                yield f"_{attribute} = {_tuple(list(map(literal, names)))}"
         least, fixed = self._sizes.named[record.full_name]
         yield f"_least = {least}"
         if fixed:
@@ -225,7 +229,7 @@ class _Planner:
             plan = plan._replace(decode_text=text)
         if field.optional:
             # A field that the writer works out needs no value from the user.
-            filled = field.default is not None or name in parts.recomputed
+            filled = field.default is not None or name in parts.derived
             fallback = literal(usual) if filled and usual is not None else ""
             return plan._replace(view=f"{plan.view}.optional({fallback})")
         if isinstance(stored, layout.Choice | layout.Embedded):

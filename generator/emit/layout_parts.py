@@ -31,11 +31,7 @@ class Parts:
         given = {key: f'at.given["{name}"]' for key, name in parameters.items()}
         self._spell = Speller(values, "at", "at.each", given)
         self.pinned = list(dict.fromkeys(self._pins(record.items)))
-        self.recomputed = {
-            self._spell.name(node.target.steps[0])
-            for node in nodes(record.items)
-            if isinstance(node, layout.Measure) and node.target
-        }
+        self.derived = list(dict.fromkeys(self._derived(record.items)))
 
     def items(self, items: Iterable[layout.Item]) -> list[str]:
         return [self._item(item) for item in items]
@@ -154,6 +150,17 @@ class Parts:
             and f'_Checksum("{checksum.algorithm}", "{self._names[checksum.field]}")',
             deferred=item.deferred,
         )
+
+    def _derived(self, items: tuple[layout.Item, ...]) -> Iterator[str]:
+        """The path of each field that the writer works out."""
+        for node in nodes(items):
+            match node:
+                case layout.Measure(target=layout.Reference(steps)):
+                    yield ".".join(map(self._spell.name, steps))
+                case layout.Checksum(field=name) | layout.RecordField(
+                    name=name, type=layout.Gap()
+                ):
+                    yield self._names[name]
 
     def _pins(self, items: tuple[layout.Item, ...]) -> Iterator[str]:
         """The path of each stored field on which the layout depends."""

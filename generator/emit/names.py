@@ -47,10 +47,9 @@ _PRIVATE_ATTRIBUTES = {
     ]
 }
 _RECORD_ATTRIBUTES = """
-    _all _children _end _error _fixed _head _identifies _kinds _layout _least _of
-    _or_blank
-    _over _own _parameters _parsed _parts _path _pinned _pins _pins_below _place _put
-    _site _sites _twin _word
+    _all _children _derived _end _error _fixed _head _identifies _kinds _layout _least
+    _of _or_blank _over _own _parameters _parsed _parts _path _pinned _pins _pins_below
+    _place _put _site _sites _twin _word
 """
 _PRIVATE_ATTRIBUTES.update(_RECORD_ATTRIBUTES.split())
 _ENUM_ATTRIBUTES = {

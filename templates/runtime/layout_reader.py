@@ -278,7 +278,7 @@ class _RecordReader(_Cursor):
             raise flaw.within(name)
         return records
 
-    def error(self, failure: Exception, path: str, root: str) -> DecodeError:
+    def error(self, failure: Any, path: str, root: str) -> DecodeError:
         """The public error for one of `_FLAWS`."""
         if not isinstance(failure, _Flaw):
             too_deep = isinstance(failure, RecursionError)

@@ -9,7 +9,7 @@ from .errors import DecodeError, EncodeError, _expected, _Mistake
 from .kinds import _T, _Buffer, _Json, _Kind, _new
 from .layout_parts import _Item, _Part, _Span
 from .layout_reader import _FLAWS, _NO_QUOTIENT, _Budget, _Cursor, _RecordReader
-from .layout_writer import _RecordWriter
+from .layout_writer import _RecordWriter, _shallow
 from .limits import _MAX_DEPTH, _TOO_DEEP
 from .objects import _FAILURES, _explain, _Object, _Spec
 from .text_reader import _TextReader
@@ -31,6 +31,13 @@ class _Record(_Object, Generic[_AnyRecordView]):
     @staticmethod
     def _identifies(reader: _Cursor) -> bool:
         return False
+
+    def __eq__(self, other: object) -> bool:
+        """Gaps, and the fields that the writer works out, do not count."""
+        derived = self._view._derived
+        if derived and type(other) is type(self):
+            return _Object.__eq__(_without(self, derived), _without(other, derived))
+        return _Object.__eq__(self, other)
 
     def _or_blank(self, name: str, value: Any) -> Any:
         return self._view._parts[name].stored.blank() if value is None else value
@@ -93,6 +100,17 @@ class _Record(_Object, Generic[_AnyRecordView]):
             raise _explain(self, failure, False) from None
 
 
+def _without(record: Any, paths: tuple[str, ...]) -> Any:
+    """A copy with None at each dotted path."""
+    copy = _shallow(record)
+    for path in paths:
+        name, _, rest = path.partition(".")
+        child = getattr(copy, name, None)
+        if not rest or isinstance(child, _Object):
+            setattr(copy, name, _without(child, (rest,)) if rest else None)
+    return copy
+
+
 class _Unwritten(ValueError):
     """An object holds unknown data."""
 
@@ -135,6 +153,7 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
     _layout: ClassVar[_Span]
     _parameters: ClassVar[tuple[str, ...]] = ()
     _pinned: ClassVar[tuple[str, ...]] = ()  # Fields on which the layout depends.
+    _derived: ClassVar[tuple[str, ...]] = ()  # Fields that the writer works out.
     _least: ClassVar[int] = 0  # The fewest bytes that it takes.
     _fixed: ClassVar[bool] = False  # It always takes just those.
     _head: ClassVar[int] = 0  # The size of what comes before any deferred items.

@@ -27,6 +27,14 @@ def _formula(amount: _Amount) -> _Formula:
     return (lambda record, at: amount) if isinstance(amount, int) else amount
 
 
+def _shallow(record: Any) -> Any:
+    copy = _new(type(record))
+    copy._extras = ()
+    for field in record._spec.fields:
+        setattr(copy, field.name, field.get(record))
+    return copy
+
+
 class _Measure:
     """A size, a count or an offset, which is checked or else stored in `target`."""
 
@@ -82,10 +90,7 @@ class _RecordWriter:
         """The copy that stands for a record in one place of the file."""
         if id(record) in self.copies:
             return record
-        copy = _new(type(record))
-        copy._extras = ()
-        for field in record._spec.fields:
-            setattr(copy, field.name, field.get(record))
+        copy = _shallow(record)
         self.copies[id(copy)] = copy
         return copy
 

@@ -37,7 +37,7 @@ def test_version_6_weights_stay_aligned_after_an_edit():
     assert (data.index(b"weights") % 64, data.index(b"more numbers") % 64) == (0, 0)
     (size,) = struct.unpack_from("<Q", data, 16)
     assert (size % 64, data[64 + size :]) == (0, struct.pack("<Q", 2) + b"{}")
-    assert round_trip(rknn.File, data).model == file.model
+    assert round_trip(rknn.File, data) == file
 
 
 def test_bare_payloads_open_and_can_be_wrapped():
@@ -70,7 +70,7 @@ def test_cvimodel_sizes_and_md5_are_recomputed(minor, chip, header):
     assert data[14:30] == hashlib.md5(data[header:]).digest()
     (size,) = struct.unpack_from("<I", data, 8)
     assert (size % 8, data[header + size :]) == (0, b"weights!commands")
-    assert round_trip(cvimodel.File, data).model == file.model
+    assert round_trip(cvimodel.File, data) == file
 
 
 def test_a_section_must_agree_with_the_model():

@@ -62,7 +62,7 @@ def test_mutations(name):
             if name[0] == "v" and '"nan"' not in text:
                 assert file.encode() == data
             elif not module.unknown(file):
-                assert module.File.create(file.encode()).model == file.model
+                assert module.File.create(file.encode()) == file
     assert 0 < decoded < 200
 
 

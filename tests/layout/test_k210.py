@@ -223,7 +223,11 @@ def test_v5_sizes_and_section_alignment_follow_an_edit():
 def test_a_model_built_from_nothing():
     conv = k210.K210Conv2dLayerArgument(weights=[7], batch_norm=[k210.KpuBatchNorm()])
     layer = k210.Layer(type=k210.LayerType.K210_CONV, body=conv)
-    data = k210.File(model=k210.V3Model(layers=[layer])).encode()
+    file = k210.File(model=k210.V3Model(layers=[layer]))
+    data = file.encode()
+    assert k210.File.create(data) == file
+    conv.registers.conv_value.arg_w = 1
+    assert k210.File.create(data) != file
     assert struct.unpack_from("<9I", data) == (3, 1, 0, 1, 0, 0, 0, 10240, 620)
     assert struct.unpack_from("<4I", data, 44) == (64, 256, 384, 512)
 

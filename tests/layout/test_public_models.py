@@ -133,8 +133,7 @@ def assert_kept(module, file):
     data = file.encode()
     assert module.File.create_text(file.encode_text()).encode() == data
     again = module.File.create(data)
-    for name in {"model", "payload", "json", "chip", "trailing"} & set(dir(file)):
-        assert getattr(again, name) == getattr(file, name)
+    assert again == file
     return again
 
 
