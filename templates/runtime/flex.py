@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import struct
 from typing import Any
 
 from .dialect import _BARE
@@ -16,6 +17,8 @@ from .text_reader import _TextReader
 from .text_writer import _TextWriter
 from .vectors import _Numbers
 
+_DAMAGED = "it is damaged"
+
 
 def _flexbuffers() -> Any:
     import importlib
@@ -27,43 +30,100 @@ def _flexbuffers() -> Any:
 
 
 class _FlexReader:
-    """Reads a flexbuffer within the usual limits, which its library lacks."""
+    """Reads a flexbuffer with the bounds and limits that its library lacks."""
 
     def __init__(self, data: memoryview) -> None:
         self.data = bytes(data)
         self.work = _FREE_WORK // 8 + _WORK_PER_BYTE * len(data)
+        self.obstacle = ""  # Sound, but not JSON. Reading goes on, to find damage.
 
     def root(self) -> Any:
-        library = _flexbuffers()
+        end = len(self.data)
         try:
-            return self.value(library.GetRoot(self.data), 0) if self.data else None
-        except (AssertionError, MemoryError, *_FAILURES) as error:
-            reason = error if type(error) is _Mistake else "it is damaged"
-            raise _Mistake(f"the flexbuffer has no JSON form: {reason}") from None
+            packed, width = self.take(end - 2, 2)
+            value = self.value(
+                end - 2 - width, width, packed >> 2, 1 << (packed & 3), 0
+            )
+        except _Mistake as mistake:
+            self.obstacle = str(mistake)
+        if self.obstacle:
+            raise _Mistake(f"the flexbuffer has no JSON form: {self.obstacle}")
+        return value
 
-    def spend(self, cost: int) -> None:
-        self.work -= cost
+    def take(self, start: int, size: int) -> bytes:
+        if start < 0 or size < 0 or start + size > len(self.data):
+            raise _Mistake(_DAMAGED)
+        self.work -= size + _OBJECT_COST // 8
         if self.work < 0:
             raise _Mistake("it passes the work limit")
+        return self.data[start : start + size]
 
-    def value(self, item: Any, depth: int) -> Any:
-        self.spend(_OBJECT_COST // 2)
-        if depth > _MAX_DEPTH or item.IsBlob:
-            raise _Mistake("it holds a blob" if item.IsBlob else "it nests too deeply")
-        if item.IsMap:
-            keys, values = item.AsMap.Keys, item.AsMap.Values
-            return {
-                self.value(keys[i], 0): self.value(values[i], depth + 1)
-                for i in range(len(values))
-            }
-        if item.IsVector or item.IsTypedVector or item.IsFixedTypedVector:
-            typed = "AsTypedVector" if item.IsTypedVector else "AsFixedTypedVector"
-            items = item.AsVector if item.IsVector else getattr(item, typed)
-            return [self.value(items[i], depth + 1) for i in range(len(items))]
-        value = item.AsKeyBytes.decode() if item.IsKey else item.Value
-        self.spend(len(value) if isinstance(value, str) else 0)
-        finite = not isinstance(value, float) or math.isfinite(value)
-        return value if finite else str(value)
+    def number(self, at: int, width: int, kind: int = 2) -> Any:
+        """`kind` is 1 for signed, 2 for unsigned and 3 for floating point."""
+        if width not in ((4, 8) if kind == 3 else (1, 2, 4, 8)):
+            raise _Mistake(_DAMAGED)
+        if kind != 3:
+            return int.from_bytes(self.take(at, width), "little", signed=kind == 1)
+        (value,) = struct.unpack("<f" if width == 4 else "<d", self.take(at, width))
+        return value if math.isfinite(value) else str(value)
+
+    def text(self, start: int, size: int) -> str:
+        self.take(start + size, 1)  # The closing zero.
+        try:
+            return self.take(start, size).decode()
+        except UnicodeDecodeError:
+            self.obstacle = "it holds invalid UTF-8"
+            return ""
+
+    def value(self, at: int, stored: int, kind: int, width: int, depth: int) -> Any:
+        """What the `stored` bytes at `at` hold or lead to. Kinds are the format's."""
+        if depth > _MAX_DEPTH:
+            raise _Mistake("it nests too deeply")
+        if kind in (1, 2, 3):
+            return self.number(at, stored, kind)
+        word = self.number(at, stored)
+        if kind in (0, 26):
+            return bool(word) if kind else None
+        start = at - word
+        if kind == 4:  # A key.
+            return self.text(start, self.data.find(0, start) - start)
+        if kind in (6, 7, 8):
+            return self.number(start, width, kind - 5)
+        if 16 <= kind <= 24:  # Two to four numbers.
+            count, element = divmod(kind - 10, 3)
+            return [
+                self.number(start + n * width, width, element + 1) for n in range(count)
+            ]
+        count = self.number(start - width, width)
+        if kind == 5:
+            return self.text(start, count)
+        if kind == 25:
+            self.obstacle = "it holds a blob"
+            return self.take(start, count)
+        if kind not in (9, 10, 11, 12, 13, 14, 15, 36):
+            raise _Mistake(_DAMAGED)
+        values = self.items(start, count, kind, width, depth + 1)
+        if kind != 9:
+            return values
+        key_width = self.number(start - 2 * width, width)
+        keys = self.value(start - 3 * width, width, 14, key_width, depth)
+        if len(keys) != count:
+            raise _Mistake(_DAMAGED)
+        if len(set(keys)) != count:
+            self.obstacle = "a map holds a key twice"
+        return dict(zip(keys, values))
+
+    def items(self, start: int, count: int, kind: int, width: int, depth: int) -> Any:
+        self.take(start, count * width)
+        # Maps and plain vectors list the kinds of their items; the rest imply one.
+        implied = bytes([(4 if kind == 15 else kind - 10) % 64 << 2])
+        kinds = (
+            self.take(start + count * width, count) if kind < 11 else implied * count
+        )
+        return [
+            self.value(start + n * width, width, packed >> 2, 1 << (packed & 3), depth)
+            for n, packed in enumerate(kinds)
+        ]
 
 
 def _flex_value(json: _Json) -> Any:
@@ -88,7 +148,10 @@ class _Flex(_Numbers[memoryview]):
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         import json
 
-        writer.chunks.append(lead + json.dumps(_FlexReader(self.pack(value)).root()))
+        data = self.pack(value)
+        writer.chunks.append(
+            lead + json.dumps(_FlexReader(data).root() if data else None)
+        )
 
     def same(self, left: Any, right: Any) -> bool:
         """Builders order and size things differently, so values count, not bytes."""

@@ -120,9 +120,6 @@ class _Float(_Scalar[float]):
             bits, text = pack(value), f"{value:.7}"
             if pack(float(text)) != bits:
                 text = f"{value:.8}"
-                if pack(float(text)) != bits:
-                    # A power of two is nearest to more numbers above it than below.
-                    text = f"{value * (1 + 3e-8):.8}"
                 if bits[:2] == b"\0\0" or pack(float(text)) != bits:
                     # Above a power of two, floats lie twice as far apart as below.
                     up = value * (1 + 2**-25.5)
