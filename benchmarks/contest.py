@@ -70,7 +70,7 @@ def contests(
     for workload in workloads:
         contest = None
         if options.wants(workload.name):
-            with report.attempt("Input", workload.name):
+            with report.attempt("An input", workload.name):
                 contest = Contest(workload, options, report)
         if contest:
             yield contest

@@ -1,8 +1,11 @@
 """Generates each Python peer's code for a format, and gives them one interface."""
 
+import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -49,7 +52,16 @@ def codec(peer: str, format: Format) -> Codec:
     return CODECS[peer](format)
 
 
-def _flatbind(format: Format, compiled: bool = False) -> Codec:
+def compile_all(formats: Iterable[Format]) -> None:
+    """Uses every core for the slow builds. `codec` reports any that fail."""
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for format in {format.name: format for format in formats}.values():
+            with suppress(Exception):
+                _flatbind_source(format.schema)  # The generator stays on one thread.
+                pool.submit(_flatbind_build, format, compiled=True)
+
+
+def _flatbind_build(format: Format, compiled: bool) -> tuple[Path, str]:
     name = f"{format.name}_{'compiled' if compiled else 'plain'}"
     source = _flatbind_source(format.schema)
 
@@ -58,8 +70,14 @@ def _flatbind(format: Format, compiled: bool = False) -> Codec:
         if compiled:
             output_of(*FLATBIND, "compile", folder / f"{name}.py")
 
-    inputs = [source, *(_compiler_inputs() if compiled else ())]
-    module = import_from(cached(name, inputs, build), name)
+    return (
+        cached(name, [source, *(_compiler_inputs() if compiled else ())], build),
+        name,
+    )
+
+
+def _flatbind(format: Format, compiled: bool = False) -> Codec:
+    module = import_from(*_flatbind_build(format, compiled))
     if compiled and str(module.__file__).endswith(".py"):
         raise RuntimeError("the compiled build did not load")
 

@@ -31,8 +31,8 @@ MNN = Format("mnn", PUBLIC / "mnn/MNN.fbs", "Net", "MNN")
 EXECUTORCH = Format(
     "executorch", PUBLIC / "executorch/program.fbs", "Program", "executorch_flatbuffer"
 )
-BATCH = Format("batch", Path(__file__).parent / "schemas/made.fbs", "Batch")
-MESSAGE = Format("message", BATCH.schema, "Message")
+BATCH = Format("made", Path(__file__).parent / "schemas/made.fbs", "Batch")
+MESSAGE = Format(BATCH.name, BATCH.schema, "Message")
 
 
 @dataclass(frozen=True)

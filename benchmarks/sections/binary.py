@@ -1,11 +1,12 @@
 """Decoding whole buffers into objects, and encoding those again."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack
 
 from ..contest import Contest, contests
 from ..netron import netron
 from ..options import Options
-from ..peers import CODECS, COMPILED, FLATC, MSGSPEC, NETRON, PLAIN
+from ..peers import CODECS, COMPILED, FLATC, MSGSPEC, NETRON, PLAIN, compile_all
 from ..report import Report, Target, duration, ratio, size
 from ..timing import Timer
 from ..workloads import ARMNN, MADE, MESSAGE, REAL, TFLITE, Workload
@@ -21,7 +22,7 @@ def decode(options: Options) -> Report:
     ratios = ("flatc ÷ flatbind", "msgspec ÷ flatbind", "msgspec ÷ compiled")
     header = ("Input", "Size", *CODECS, NETRON, *ratios, "Netron ÷ compiled")
     rows = report.table("Decode", *header)
-    for contest in contests(REAL + MADE, options, report):
+    for contest in _contests(options, report):
         workload, name = contest.workload, contest.workload.name
         jobs = contest.jobs(contest.decoding)
         with ExitStack() as stack:
@@ -51,7 +52,7 @@ def encode(options: Options) -> Report:
     report = Report()
     ratios = ("flatc ÷ flatbind", "msgspec ÷ compiled")
     rows = report.table("Encode", "Input", *CODECS, *ratios)
-    for contest in contests(REAL + MADE, options, report):
+    for contest in _contests(options, report):
         workload, name = contest.workload, contest.workload.name
         jobs = contest.jobs(contest.encoding)
         times = report.times[name] = contest.race(jobs)
@@ -62,6 +63,13 @@ def encode(options: Options) -> Report:
         row.append(_against_msgspec(report, "Compiled encode", 2, workload, COMPILED))
         rows.append(row)
     return report
+
+
+def _contests(options: Options, report: Report) -> Iterator[Contest]:
+    workloads = REAL + MADE
+    if COMPILED not in options.skip:
+        compile_all(each.format for each in workloads if options.wants(each.name))
+    return contests(workloads, options, report)
 
 
 def _netron(contest: Contest, stack: ExitStack) -> dict[str, Timer]:
