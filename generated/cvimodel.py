@@ -2590,7 +2590,8 @@ class _Span(_Item):
 
     def __init__(
         self,
-        *items: _Item | str,
+        items: Sequence[_Item | str],
+        *,
         when: _Formula | None = None,
         peeks: bool = False,
         size: _Measure | None = None,
@@ -2836,7 +2837,7 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
             members = vars(cls).items()
             cls._parts = {name: part for name, part in members if type(part) is _Part}
             if "_layout" not in vars(cls):
-                cls._layout = _Span(*cls._parts)
+                cls._layout = _Span(list(cls._parts))
             cls._layout.bind(cls._parts)
             fields = [part.field.named(name) for name, part in cls._parts.items()]
             cls._class, viewed._view = viewed, cls
@@ -5869,24 +5870,27 @@ class FileView(_RecordView[File]):
     )
     trailing = _Part(_StoredNumbers(_UBYTES))
     _layout = _Span(
-        _Magic(b"CviModel"),
-        "body_size",
-        "major",
-        "minor",
-        "md5",
-        _Span("chip", when=lambda self, at: self.major > 1 or self.minor > 0),
-        "reserved",
-        _Span(
+        [
+            _Magic(b"CviModel"),
+            "body_size",
+            "major",
+            "minor",
+            "md5",
+            _Span(["chip"], when=lambda self, at: self.major > 1 or self.minor > 0),
+            "reserved",
             _Span(
-                "model",
-                "model_padding",
-                size=_Measure(lambda self, at: self.body_size, "body_size"),
-                padding=8,
+                [
+                    _Span(
+                        ["model", "model_padding"],
+                        size=_Measure(lambda self, at: self.body_size, "body_size"),
+                        padding=8,
+                    ),
+                    "sections",
+                    "trailing",
+                ],
+                checksum=_Checksum("md5", "md5"),
             ),
-            "sections",
-            "trailing",
-            checksum=_Checksum("md5", "md5"),
-        ),
+        ]
     )
     _pinned = (
         "major",

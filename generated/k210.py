@@ -1843,7 +1843,8 @@ class _Span(_Item):
 
     def __init__(
         self,
-        *items: _Item | str,
+        items: Sequence[_Item | str],
+        *,
         when: _Formula | None = None,
         peeks: bool = False,
         size: _Measure | None = None,
@@ -2089,7 +2090,7 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
             members = vars(cls).items()
             cls._parts = {name: part for name, part in members if type(part) is _Part}
             if "_layout" not in vars(cls):
-                cls._layout = _Span(*cls._parts)
+                cls._layout = _Span(list(cls._parts))
             cls._layout.bind(cls._parts)
             fields = [part.field.named(name) for name, part in cls._parts.items()]
             cls._class, viewed._view = viewed, cls
@@ -2666,7 +2667,11 @@ class _ChoiceKind(_Kind[Any]):
 
 class _StoredChoice(_Stored[Any]):
     def __init__(
-        self, *cases: _Branch, selector: _Formula | None = None, peeks: bool = False
+        self,
+        cases: list[_Branch],
+        *,
+        selector: _Formula | None = None,
+        peeks: bool = False,
     ) -> None:
         self.one_of = _ChoiceKind({c.key: c.stored.kind for c in cases if c.stored})
         super().__init__(self.one_of)
@@ -6081,20 +6086,22 @@ class K210Conv2dLayerArgumentView(_RecordView[K210Conv2dLayerArgument]):
     )
     weights: _Part[K210Conv2dLayerArgumentWeightsView] = _Part(
         _StoredChoice(
-            _Branch(
-                lambda self, at: at.given["eight_bit"] != 0,
-                "[ubyte]",
-                _StoredNumbers(
-                    _UBYTES, _Measure(lambda self, at: self.registers.weight_count)
+            [
+                _Branch(
+                    lambda self, at: at.given["eight_bit"] != 0,
+                    "[ubyte]",
+                    _StoredNumbers(
+                        _UBYTES, _Measure(lambda self, at: self.registers.weight_count)
+                    ),
                 ),
-            ),
-            _Branch(
-                None,
-                "[ushort]",
-                _StoredNumbers(
-                    _USHORTS, _Measure(lambda self, at: self.registers.weight_count)
+                _Branch(
+                    None,
+                    "[ushort]",
+                    _StoredNumbers(
+                        _USHORTS, _Measure(lambda self, at: self.registers.weight_count)
+                    ),
                 ),
-            ),
+            ]
         )
     )
     batch_norm_gap = _Part(
@@ -6423,140 +6430,145 @@ class LayerView(_RecordView[Layer]):
     body_size = _Part(_StoredScalar(_UINT))
     body: _Part[LayerBodyView] = _Part(
         _StoredChoice(
-            _Branch(
-                lambda self, at: self.type == LayerType.ADD,
-                "AddLayerArgument",
-                _StoredRecord(lambda: AddLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.QUANTIZED_ADD,
-                "QuantizedAddLayerArgument",
-                _StoredRecord(lambda: QuantizedAddLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.GLOBAL_AVERAGE_POOL2D,
-                "GlobalAveragePool2dLayerArgument",
-                _StoredRecord(lambda: GlobalAveragePool2dLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.MAX_POOL2D,
-                "MaxPool2dLayerArgument",
-                _StoredRecord(lambda: MaxPool2dLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.QUANTIZED_MAX_POOL2D,
-                "QuantizedMaxPool2dLayerArgument",
-                _StoredRecord(lambda: QuantizedMaxPool2dLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.AVERAGE_POOL2D,
-                "AveragePool2dLayerArgument",
-                _StoredRecord(lambda: AveragePool2dLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.QUANTIZE,
-                "QuantizeLayerArgument",
-                _StoredRecord(lambda: QuantizeLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.DEQUANTIZE,
-                "DequantizeLayerArgument",
-                _StoredRecord(lambda: DequantizeLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.REQUANTIZE,
-                "RequantizeLayerArgument",
-                _StoredRecord(lambda: RequantizeLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.L2_NORMALIZATION,
-                "L2NormalizationLayerArgument",
-                _StoredRecord(lambda: L2NormalizationLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.SOFTMAX,
-                "SoftmaxLayerArgument",
-                _StoredRecord(lambda: SoftmaxLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.CONCAT,
-                "ConcatenationLayerArgument",
-                _StoredRecord(lambda: ConcatenationLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.QUANTIZED_CONCAT,
-                "QuantizedConcatenationLayerArgument",
-                _StoredRecord(lambda: QuantizedConcatenationLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.FULLY_CONNECTED,
-                "FullyConnectedLayerArgument",
-                _StoredRecord(lambda: FullyConnectedLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.TENSORFLOW_FLATTEN,
-                "TensorflowFlattenLayerArgument",
-                _StoredRecord(lambda: TensorflowFlattenLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.RESIZE_NEAREST_NEIGHBOR,
-                "ResizeNearestNeighborLayerArgument",
-                _StoredRecord(lambda: ResizeNearestNeighborLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type
-                == LayerType.QUANTIZED_RESIZE_NEAREST_NEIGHBOR,
-                "QuantizedResizeNearestNeighborLayerArgument",
-                _StoredRecord(lambda: QuantizedResizeNearestNeighborLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.CHANNELWISE_DEQUANTIZE,
-                "ChannelwiseDequantizeLayerArgument",
-                _StoredRecord(lambda: ChannelwiseDequantizeLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.LOGISTIC,
-                "LogisticLayerArgument",
-                _StoredRecord(lambda: LogisticLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.K210_CONV,
-                "K210Conv2dLayerArgument",
-                _StoredRecord(
-                    lambda: K210Conv2dLayerArgumentView,
-                    lambda self, at: (at.given["eight_bit"],),
+            [
+                _Branch(
+                    lambda self, at: self.type == LayerType.ADD,
+                    "AddLayerArgument",
+                    _StoredRecord(lambda: AddLayerArgumentView),
                 ),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.K210_ADD_PADDING,
-                "K210AddPaddingLayerArgument",
-                _StoredRecord(lambda: K210AddPaddingLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.K210_REMOVE_PADDING,
-                "K210RemovePaddingLayerArgument",
-                _StoredRecord(lambda: K210RemovePaddingLayerArgumentView),
-            ),
-            _Branch(
-                lambda self, at: self.type == LayerType.K210_UPLOAD,
-                "K210UploadLayerArgument",
-                _StoredRecord(lambda: K210UploadLayerArgumentView),
-            ),
-            _Branch(None, "[ubyte]", _StoredNumbers(_UBYTES)),
+                _Branch(
+                    lambda self, at: self.type == LayerType.QUANTIZED_ADD,
+                    "QuantizedAddLayerArgument",
+                    _StoredRecord(lambda: QuantizedAddLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.GLOBAL_AVERAGE_POOL2D,
+                    "GlobalAveragePool2dLayerArgument",
+                    _StoredRecord(lambda: GlobalAveragePool2dLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.MAX_POOL2D,
+                    "MaxPool2dLayerArgument",
+                    _StoredRecord(lambda: MaxPool2dLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.QUANTIZED_MAX_POOL2D,
+                    "QuantizedMaxPool2dLayerArgument",
+                    _StoredRecord(lambda: QuantizedMaxPool2dLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.AVERAGE_POOL2D,
+                    "AveragePool2dLayerArgument",
+                    _StoredRecord(lambda: AveragePool2dLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.QUANTIZE,
+                    "QuantizeLayerArgument",
+                    _StoredRecord(lambda: QuantizeLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.DEQUANTIZE,
+                    "DequantizeLayerArgument",
+                    _StoredRecord(lambda: DequantizeLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.REQUANTIZE,
+                    "RequantizeLayerArgument",
+                    _StoredRecord(lambda: RequantizeLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.L2_NORMALIZATION,
+                    "L2NormalizationLayerArgument",
+                    _StoredRecord(lambda: L2NormalizationLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.SOFTMAX,
+                    "SoftmaxLayerArgument",
+                    _StoredRecord(lambda: SoftmaxLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.CONCAT,
+                    "ConcatenationLayerArgument",
+                    _StoredRecord(lambda: ConcatenationLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.QUANTIZED_CONCAT,
+                    "QuantizedConcatenationLayerArgument",
+                    _StoredRecord(lambda: QuantizedConcatenationLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.FULLY_CONNECTED,
+                    "FullyConnectedLayerArgument",
+                    _StoredRecord(lambda: FullyConnectedLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.TENSORFLOW_FLATTEN,
+                    "TensorflowFlattenLayerArgument",
+                    _StoredRecord(lambda: TensorflowFlattenLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.RESIZE_NEAREST_NEIGHBOR,
+                    "ResizeNearestNeighborLayerArgument",
+                    _StoredRecord(lambda: ResizeNearestNeighborLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type
+                    == LayerType.QUANTIZED_RESIZE_NEAREST_NEIGHBOR,
+                    "QuantizedResizeNearestNeighborLayerArgument",
+                    _StoredRecord(
+                        lambda: QuantizedResizeNearestNeighborLayerArgumentView
+                    ),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.CHANNELWISE_DEQUANTIZE,
+                    "ChannelwiseDequantizeLayerArgument",
+                    _StoredRecord(lambda: ChannelwiseDequantizeLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.LOGISTIC,
+                    "LogisticLayerArgument",
+                    _StoredRecord(lambda: LogisticLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.K210_CONV,
+                    "K210Conv2dLayerArgument",
+                    _StoredRecord(
+                        lambda: K210Conv2dLayerArgumentView,
+                        lambda self, at: (at.given["eight_bit"],),
+                    ),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.K210_ADD_PADDING,
+                    "K210AddPaddingLayerArgument",
+                    _StoredRecord(lambda: K210AddPaddingLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.K210_REMOVE_PADDING,
+                    "K210RemovePaddingLayerArgument",
+                    _StoredRecord(lambda: K210RemovePaddingLayerArgumentView),
+                ),
+                _Branch(
+                    lambda self, at: self.type == LayerType.K210_UPLOAD,
+                    "K210UploadLayerArgument",
+                    _StoredRecord(lambda: K210UploadLayerArgumentView),
+                ),
+                _Branch(None, "[ubyte]", _StoredNumbers(_UBYTES)),
+            ],
             selector=lambda self, at: self.type,
         )
     )
     padding = _Part(_StoredGap(align=8, closes=True))
     _layout = _Span(
-        "type",
-        "body_size",
-        _Span(
-            "body",
-            "padding",
-            size=_Measure(lambda self, at: self.body_size, "body_size"),
-            padding=8,
-            deferred=True,
-        ),
+        [
+            "type",
+            "body_size",
+            _Span(
+                ["body", "padding"],
+                size=_Measure(lambda self, at: self.body_size, "body_size"),
+                padding=8,
+                deferred=True,
+            ),
+        ]
     )
     _parameters = ("eight_bit",)
     _pinned = ("type", "body_size")
@@ -9309,161 +9321,165 @@ class NodeView(_RecordView[Node]):
     body_size = _Part(_StoredScalar(_UINT))
     body: _Part[NodeBodyView] = _Part(
         _StoredChoice(
-            _Branch(
-                lambda self, at: self.opcode == Opcode.BINARY,
-                "BinaryOptions",
-                _StoredRecord(lambda: BinaryOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.CONCAT,
-                "ConcatOptions",
-                _StoredRecord(lambda: ConcatOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.CONV2D,
-                "Conv2dOptions",
-                _StoredRecord(lambda: Conv2dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.DEQUANTIZE,
-                "DequantizeOptions",
-                _StoredRecord(lambda: DequantizeOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.MATMUL,
-                "MatmulOptions",
-                _StoredRecord(lambda: MatmulOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.PAD,
-                "PadOptions",
-                _StoredRecord(lambda: PadOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.QUANTIZE,
-                "QuantizeOptions",
-                _StoredRecord(lambda: QuantizeOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.REDUCE,
-                "ReduceOptions",
-                _StoredRecord(lambda: ReduceOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.REDUCE_WINDOW2D,
-                "ReduceWindow2dOptions",
-                _StoredRecord(lambda: ReduceWindow2dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.MEMORY_COPY,
-                "MemoryCopyOptions",
-                _StoredRecord(lambda: MemoryCopyOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.RESIZE_IMAGE,
-                "ResizeImageOptions",
-                _StoredRecord(lambda: ResizeImageOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.SOFTMAX,
-                "SoftmaxOptions",
-                _StoredRecord(lambda: SoftmaxOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.TRANSPOSE,
-                "TransposeOptions",
-                _StoredRecord(lambda: TransposeOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.STRIDED_SLICE,
-                "StridedSliceOptions",
-                _StoredRecord(lambda: StridedSliceOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.UNARY,
-                "UnaryOptions",
-                _StoredRecord(lambda: UnaryOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.QUANTIZED_CONV2D,
-                "QuantizedConv2dOptions",
-                _StoredRecord(lambda: QuantizedConv2dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.QUANTIZED_MATMUL,
-                "QuantizedMatmulOptions",
-                _StoredRecord(lambda: QuantizedMatmulOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.QUANTIZED_BINARY,
-                "QuantizedBinaryOptions",
-                _StoredRecord(lambda: QuantizedBinaryOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.TABLE_LOOKUP1D,
-                "TableLookup1dOptions",
-                _StoredRecord(lambda: TableLookup1dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.CONV2D_TRANSPOSE,
-                "Conv2dTransposeOptions",
-                _StoredRecord(lambda: Conv2dTransposeOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.NNIL_UNARY_METHOD,
-                "NnilUnaryMethodOptions",
-                _StoredRecord(lambda: NnilUnaryMethodOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.CPU_CONV2D,
-                "CpuConv2dOptions",
-                _StoredRecord(lambda: CpuConv2dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.CPU_DEPTHWISE_CONV2D,
-                "CpuDepthwiseConv2dOptions",
-                _StoredRecord(lambda: CpuDepthwiseConv2dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.CPU_REDUCE_WINDOW2D,
-                "CpuReduceWindow2dOptions",
-                _StoredRecord(lambda: CpuReduceWindow2dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.CPU_QUANTIZED_CONV2D,
-                "CpuQuantizedConv2dOptions",
-                _StoredRecord(lambda: CpuQuantizedConv2dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.CPU_QUANTIZED_DEPTHWISE_CONV2D,
-                "CpuQuantizedDepthwiseConv2dOptions",
-                _StoredRecord(lambda: CpuQuantizedDepthwiseConv2dOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.KPU_UPLOAD,
-                "KpuUploadOptions",
-                _StoredRecord(lambda: KpuUploadOptionsView),
-            ),
-            _Branch(
-                lambda self, at: self.opcode == Opcode.KPU_CONV2D,
-                "KpuConv2dOptions",
-                _StoredRecord(lambda: KpuConv2dOptionsView),
-            ),
-            _Branch(None, "[ubyte]", _StoredNumbers(_UBYTES)),
+            [
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.BINARY,
+                    "BinaryOptions",
+                    _StoredRecord(lambda: BinaryOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.CONCAT,
+                    "ConcatOptions",
+                    _StoredRecord(lambda: ConcatOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.CONV2D,
+                    "Conv2dOptions",
+                    _StoredRecord(lambda: Conv2dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.DEQUANTIZE,
+                    "DequantizeOptions",
+                    _StoredRecord(lambda: DequantizeOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.MATMUL,
+                    "MatmulOptions",
+                    _StoredRecord(lambda: MatmulOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.PAD,
+                    "PadOptions",
+                    _StoredRecord(lambda: PadOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.QUANTIZE,
+                    "QuantizeOptions",
+                    _StoredRecord(lambda: QuantizeOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.REDUCE,
+                    "ReduceOptions",
+                    _StoredRecord(lambda: ReduceOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.REDUCE_WINDOW2D,
+                    "ReduceWindow2dOptions",
+                    _StoredRecord(lambda: ReduceWindow2dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.MEMORY_COPY,
+                    "MemoryCopyOptions",
+                    _StoredRecord(lambda: MemoryCopyOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.RESIZE_IMAGE,
+                    "ResizeImageOptions",
+                    _StoredRecord(lambda: ResizeImageOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.SOFTMAX,
+                    "SoftmaxOptions",
+                    _StoredRecord(lambda: SoftmaxOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.TRANSPOSE,
+                    "TransposeOptions",
+                    _StoredRecord(lambda: TransposeOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.STRIDED_SLICE,
+                    "StridedSliceOptions",
+                    _StoredRecord(lambda: StridedSliceOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.UNARY,
+                    "UnaryOptions",
+                    _StoredRecord(lambda: UnaryOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.QUANTIZED_CONV2D,
+                    "QuantizedConv2dOptions",
+                    _StoredRecord(lambda: QuantizedConv2dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.QUANTIZED_MATMUL,
+                    "QuantizedMatmulOptions",
+                    _StoredRecord(lambda: QuantizedMatmulOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.QUANTIZED_BINARY,
+                    "QuantizedBinaryOptions",
+                    _StoredRecord(lambda: QuantizedBinaryOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.TABLE_LOOKUP1D,
+                    "TableLookup1dOptions",
+                    _StoredRecord(lambda: TableLookup1dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.CONV2D_TRANSPOSE,
+                    "Conv2dTransposeOptions",
+                    _StoredRecord(lambda: Conv2dTransposeOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.NNIL_UNARY_METHOD,
+                    "NnilUnaryMethodOptions",
+                    _StoredRecord(lambda: NnilUnaryMethodOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.CPU_CONV2D,
+                    "CpuConv2dOptions",
+                    _StoredRecord(lambda: CpuConv2dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.CPU_DEPTHWISE_CONV2D,
+                    "CpuDepthwiseConv2dOptions",
+                    _StoredRecord(lambda: CpuDepthwiseConv2dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.CPU_REDUCE_WINDOW2D,
+                    "CpuReduceWindow2dOptions",
+                    _StoredRecord(lambda: CpuReduceWindow2dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.CPU_QUANTIZED_CONV2D,
+                    "CpuQuantizedConv2dOptions",
+                    _StoredRecord(lambda: CpuQuantizedConv2dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode
+                    == Opcode.CPU_QUANTIZED_DEPTHWISE_CONV2D,
+                    "CpuQuantizedDepthwiseConv2dOptions",
+                    _StoredRecord(lambda: CpuQuantizedDepthwiseConv2dOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.KPU_UPLOAD,
+                    "KpuUploadOptions",
+                    _StoredRecord(lambda: KpuUploadOptionsView),
+                ),
+                _Branch(
+                    lambda self, at: self.opcode == Opcode.KPU_CONV2D,
+                    "KpuConv2dOptions",
+                    _StoredRecord(lambda: KpuConv2dOptionsView),
+                ),
+                _Branch(None, "[ubyte]", _StoredNumbers(_UBYTES)),
+            ],
             selector=lambda self, at: self.opcode,
         )
     )
     padding = _Part(_StoredGap(align=8, closes=True))
     _layout = _Span(
-        "opcode",
-        "body_size",
-        _Span(
-            "body",
-            "padding",
-            size=_Measure(lambda self, at: self.body_size, "body_size"),
-            padding=8,
-            deferred=True,
-        ),
+        [
+            "opcode",
+            "body_size",
+            _Span(
+                ["body", "padding"],
+                size=_Measure(lambda self, at: self.body_size, "body_size"),
+                padding=8,
+                deferred=True,
+            ),
+        ]
     )
     _pinned = ("opcode", "body_size")
     _derived = ("padding", "body_size")
@@ -9620,21 +9636,23 @@ class V4ModelView(_RecordView[V4Model]):
         )
     )
     _layout = _Span(
-        _Magic(b"LDMK"),
-        "version",
-        "flags",
-        "target",
-        "constants_size",
-        "main_mem",
-        "node_count",
-        "input_count",
-        "output_count",
-        "reserved0",
-        "inputs",
-        "input_shapes",
-        "outputs",
-        "constants",
-        "nodes",
+        [
+            _Magic(b"LDMK"),
+            "version",
+            "flags",
+            "target",
+            "constants_size",
+            "main_mem",
+            "node_count",
+            "input_count",
+            "output_count",
+            "reserved0",
+            "inputs",
+            "input_shapes",
+            "outputs",
+            "constants",
+            "nodes",
+        ]
     )
     _pinned = ("input_count", "output_count", "constants_size", "node_count")
     _derived = ("input_count", "output_count", "constants_size", "node_count")
@@ -9945,24 +9963,28 @@ class FunctionView(_RecordView[Function]):
     )
     padding = _Part(_StoredGap(align=8, closes=True))
     _layout = _Span(
-        _Span(
-            "header_size",
-            "size",
-            "input_pool_size",
-            "output_pool_size",
-            "input_count",
-            "output_count",
-            "entrypoint",
-            "text_size",
-            "inputs",
-            "input_shapes",
-            "outputs",
-            "output_shapes",
-            "padding",
-            size=_Measure(lambda self, at: self.size, "size"),
-            lead=2,
-            padding=8,
-        )
+        [
+            _Span(
+                [
+                    "header_size",
+                    "size",
+                    "input_pool_size",
+                    "output_pool_size",
+                    "input_count",
+                    "output_count",
+                    "entrypoint",
+                    "text_size",
+                    "inputs",
+                    "input_shapes",
+                    "outputs",
+                    "output_shapes",
+                    "padding",
+                ],
+                size=_Measure(lambda self, at: self.size, "size"),
+                lead=2,
+                padding=8,
+            )
+        ]
     )
     _pinned = ("input_count", "output_count", "size")
     _derived = ("input_count", "output_count", "padding", "size")
@@ -10063,12 +10085,14 @@ class SectionView(_RecordView[Section]):
         _StoredNumbers(_UBYTES, _Measure(lambda self, at: self.body_size, "body_size"))
     ).optional()
     _layout = _Span(
-        "name",
-        "flags",
-        "body_start",
-        "body_size",
-        "reserved0",
-        _Span("body_gap", "body", when=lambda self, at: not self.merged),
+        [
+            "name",
+            "flags",
+            "body_start",
+            "body_size",
+            "reserved0",
+            _Span(["body_gap", "body"], when=lambda self, at: not self.merged),
+        ]
     )
     _parameters = ("alignment",)
     _pinned = ("body_start", "body_size", "flags")
@@ -10229,25 +10253,29 @@ class ModuleView(_RecordView[Module]):
     )
     padding = _Part(_StoredGap(align=8, closes=True))
     _layout = _Span(
-        _Span(
-            "type",
-            "version",
-            "header_size",
-            "size",
-            "mempool_count",
-            "shared_mempool_count",
-            "section_count",
-            "function_count",
-            "reserved0",
-            "mempools",
-            "shared_mempools",
-            "functions",
-            "sections",
-            "padding",
-            size=_Measure(lambda self, at: self.size, "size"),
-            lead=4,
-            padding=8,
-        )
+        [
+            _Span(
+                [
+                    "type",
+                    "version",
+                    "header_size",
+                    "size",
+                    "mempool_count",
+                    "shared_mempool_count",
+                    "section_count",
+                    "function_count",
+                    "reserved0",
+                    "mempools",
+                    "shared_mempools",
+                    "functions",
+                    "sections",
+                    "padding",
+                ],
+                size=_Measure(lambda self, at: self.size, "size"),
+                lead=4,
+                padding=8,
+            )
+        ]
     )
     _pinned = (
         "mempool_count",
@@ -10352,15 +10380,17 @@ class V5ModelView(_RecordView[V5Model]):
         )
     )
     _layout = _Span(
-        _Magic(b"LDMK"),
-        "version",
-        "header_size",
-        "flags",
-        "alignment",
-        "module_count",
-        "entry_module",
-        "entry_function",
-        "modules",
+        [
+            _Magic(b"LDMK"),
+            "version",
+            "header_size",
+            "flags",
+            "alignment",
+            "module_count",
+            "entry_module",
+            "entry_function",
+            "modules",
+        ]
     )
     _pinned = ("module_count",)
     _derived = ("module_count",)
@@ -10477,74 +10507,80 @@ class File(_Record["FileView"]):
 class FileView(_RecordView[File]):
     model: _Part[FileModelView] = _Part(
         _StoredChoice(
-            _Branch(
-                lambda self, at: at.peek(_UINT) == 3,
-                "V3Model",
-                _StoredRecord(lambda: V3ModelView),
-            ),
-            _Branch(
-                lambda self, at: at.peek(_UINT, 4) == 4,
-                "V4Model",
-                _StoredRecord(lambda: V4ModelView),
-            ),
-            _Branch(
-                lambda self, at: at.peek(_UINT, 4) == 5 and at.peek(_UINT, 8) == 0,
-                "this is a pre-release version 5 kmodel, whose records differ",
-            ),
-            _Branch(
-                lambda self, at: at.peek(_UINT, 4) == 5,
-                "V5Model",
-                _StoredRecord(lambda: V5ModelView),
-            ),
-            _Branch(
-                lambda self, at: at.peek(_UINT, 4) == 6,
-                "this is a version 6 kmodel (K230); only versions 3, 4 and 5 can be read",
-            ),
-            _Branch(
-                lambda self, at: at.peek(_UINT, 4) == 7,
-                "this is a version 7 kmodel (K230); only versions 3, 4 and 5 can be read",
-            ),
-            _Branch(
-                None, "this kmodel has an unknown version; only 3, 4 and 5 can be read"
-            ),
+            [
+                _Branch(
+                    lambda self, at: at.peek(_UINT) == 3,
+                    "V3Model",
+                    _StoredRecord(lambda: V3ModelView),
+                ),
+                _Branch(
+                    lambda self, at: at.peek(_UINT, 4) == 4,
+                    "V4Model",
+                    _StoredRecord(lambda: V4ModelView),
+                ),
+                _Branch(
+                    lambda self, at: at.peek(_UINT, 4) == 5 and at.peek(_UINT, 8) == 0,
+                    "this is a pre-release version 5 kmodel, whose records differ",
+                ),
+                _Branch(
+                    lambda self, at: at.peek(_UINT, 4) == 5,
+                    "V5Model",
+                    _StoredRecord(lambda: V5ModelView),
+                ),
+                _Branch(
+                    lambda self, at: at.peek(_UINT, 4) == 6,
+                    "this is a version 6 kmodel (K230); only versions 3, 4 and 5 can be read",
+                ),
+                _Branch(
+                    lambda self, at: at.peek(_UINT, 4) == 7,
+                    "this is a version 7 kmodel (K230); only versions 3, 4 and 5 can be read",
+                ),
+                _Branch(
+                    None,
+                    "this kmodel has an unknown version; only 3, 4 and 5 can be read",
+                ),
+            ],
             peeks=True,
         )
     )
     trailing = _Part(_StoredNumbers(_UBYTES))
     _layout = _Span(
-        _Refusal(
-            lambda self, at: at.peek(_UINT) == 1,
-            "this is a version 1 kmodel; only versions 3, 4 and 5 can be read",
-        ),
-        _Refusal(
-            lambda self, at: at.peek(_UINT) == 2,
-            "this is a version 2 kmodel; only versions 3, 4 and 5 can be read",
-        ),
-        _Refusal(
-            lambda self, at: at.sees(b"\x00\x00\x00\x03"),
-            "this is a word-swapped version 3 kmodel; reverse every 4 bytes to read it",
-        ),
-        _Refusal(
-            lambda self, at: at.sees(b"LDME"), "this is an encrypted kmodel (.emodel)"
-        ),
-        _Refusal(
-            lambda self, at: at.peek(_UINT) == 10003
-            and at.peek(_UINT, 4) == at.remaining - 8,
-            "this is an encrypted kmodel (.smodel)",
-        ),
-        _Refusal(
-            lambda self, at: at.sees(b"\x01")
-            and at.remaining > 37
-            and at.peek(_UINT, 1) == at.remaining - 37,
-            "this is an encrypted kmodel (_e.kmodel)",
-        ),
-        _Refusal(
-            lambda self, at: not (
-                (at.peek(_UINT) == 3 and at.peek(_UINT, 8) == 0) or at.sees(b"LDMK")
-            )
-        ),
-        "model",
-        "trailing",
+        [
+            _Refusal(
+                lambda self, at: at.peek(_UINT) == 1,
+                "this is a version 1 kmodel; only versions 3, 4 and 5 can be read",
+            ),
+            _Refusal(
+                lambda self, at: at.peek(_UINT) == 2,
+                "this is a version 2 kmodel; only versions 3, 4 and 5 can be read",
+            ),
+            _Refusal(
+                lambda self, at: at.sees(b"\x00\x00\x00\x03"),
+                "this is a word-swapped version 3 kmodel; reverse every 4 bytes to read it",
+            ),
+            _Refusal(
+                lambda self, at: at.sees(b"LDME"),
+                "this is an encrypted kmodel (.emodel)",
+            ),
+            _Refusal(
+                lambda self, at: at.peek(_UINT) == 10003
+                and at.peek(_UINT, 4) == at.remaining - 8,
+                "this is an encrypted kmodel (.smodel)",
+            ),
+            _Refusal(
+                lambda self, at: at.sees(b"\x01")
+                and at.remaining > 37
+                and at.peek(_UINT, 1) == at.remaining - 37,
+                "this is an encrypted kmodel (_e.kmodel)",
+            ),
+            _Refusal(
+                lambda self, at: not (
+                    (at.peek(_UINT) == 3 and at.peek(_UINT, 8) == 0) or at.sees(b"LDMK")
+                )
+            ),
+            "model",
+            "trailing",
+        ]
     )
     _least = 28
 

@@ -2591,7 +2591,8 @@ class _Span(_Item):
 
     def __init__(
         self,
-        *items: _Item | str,
+        items: Sequence[_Item | str],
+        *,
         when: _Formula | None = None,
         peeks: bool = False,
         size: _Measure | None = None,
@@ -2837,7 +2838,7 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
             members = vars(cls).items()
             cls._parts = {name: part for name, part in members if type(part) is _Part}
             if "_layout" not in vars(cls):
-                cls._layout = _Span(*cls._parts)
+                cls._layout = _Span(list(cls._parts))
             cls._layout.bind(cls._parts)
             fields = [part.field.named(name) for name, part in cls._parts.items()]
             cls._class, viewed._view = viewed, cls
@@ -6957,7 +6958,7 @@ class Header(_Record["HeaderView"]):
 class HeaderView(_RecordView[Header]):
     version = _Part(_StoredScalar(_ULONG))
     payload_size = _Part(_StoredScalar(_ULONG))
-    _layout = _Span(_Magic(b"RKNN\x00\x00\x00\x00"), "version", "payload_size")
+    _layout = _Span([_Magic(b"RKNN\x00\x00\x00\x00"), "version", "payload_size"])
     _least = 24
     _fixed = True
 
@@ -7087,48 +7088,61 @@ class FileView(_RecordView[File]):
     json = _Part(_StoredText()).optional()
     trailing = _Part(_StoredNumbers(_UBYTES))
     _layout = _Span(
-        _Refusal(
-            lambda self, at: at.sees(b"CYPTRKNN"), "this is an encrypted RKNN model"
-        ),
-        _Refusal(
-            lambda self, at: at.sees(b"RKNX"),
-            "this is an RKNX file, which is a different format",
-        ),
-        _Refusal(
-            lambda self, at: not (
-                at.sees(b"RKNN\x00\x00\x00\x00")
-                or at.sees(b"RKNN", 4)
-                or at.sees(b"VPMN")
-            )
-        ),
-        _Span(
-            "header", when=lambda self, at: at.sees(b"RKNN\x00\x00\x00\x00"), peeks=True
-        ),
-        _Span(
-            "filler",
-            when=lambda self, at: (
-                self.header.version if self.header is not None else 0
-            )
-            & 255
-            > 1
-            and (self.header.payload_size if self.header is not None else 0) > 0,
-        ),
-        _Span(
-            _Span("model", when=lambda self, at: at.sees(b"RKNN", 4), peeks=True),
-            _Span("payload", when=lambda self, at: self.model is None),
-            size=_Measure(
-                lambda self, at: (
-                    self.header.payload_size if self.header is not None else None
-                ),
-                "header.payload_size",
+        [
+            _Refusal(
+                lambda self, at: at.sees(b"CYPTRKNN"), "this is an encrypted RKNN model"
             ),
-        ),
-        _Span(
-            "json_size",
-            _Span("json", size=_Measure(lambda self, at: self.json_size, "json_size")),
-            when=lambda self, at: self.header is not None,
-        ),
-        "trailing",
+            _Refusal(
+                lambda self, at: at.sees(b"RKNX"),
+                "this is an RKNX file, which is a different format",
+            ),
+            _Refusal(
+                lambda self, at: not (
+                    at.sees(b"RKNN\x00\x00\x00\x00")
+                    or at.sees(b"RKNN", 4)
+                    or at.sees(b"VPMN")
+                )
+            ),
+            _Span(
+                ["header"],
+                when=lambda self, at: at.sees(b"RKNN\x00\x00\x00\x00"),
+                peeks=True,
+            ),
+            _Span(
+                ["filler"],
+                when=lambda self, at: (
+                    self.header.version if self.header is not None else 0
+                )
+                & 255
+                > 1
+                and (self.header.payload_size if self.header is not None else 0) > 0,
+            ),
+            _Span(
+                [
+                    _Span(
+                        ["model"], when=lambda self, at: at.sees(b"RKNN", 4), peeks=True
+                    ),
+                    _Span(["payload"], when=lambda self, at: self.model is None),
+                ],
+                size=_Measure(
+                    lambda self, at: (
+                        self.header.payload_size if self.header is not None else None
+                    ),
+                    "header.payload_size",
+                ),
+            ),
+            _Span(
+                [
+                    "json_size",
+                    _Span(
+                        ["json"],
+                        size=_Measure(lambda self, at: self.json_size, "json_size"),
+                    ),
+                ],
+                when=lambda self, at: self.header is not None,
+            ),
+            "trailing",
+        ]
     )
     _pinned = ("header.version", "header.payload_size", "model", "json_size", "header")
     _derived = ("filler", "header.payload_size", "json_size")

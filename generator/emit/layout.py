@@ -144,7 +144,7 @@ class _Planner:
         parameters: dict[str, str],
     ) -> Iterator[str]:
         if items != record.fields:
-            yield f"_layout = _Span({', '.join(parts.items(items))})"
+            yield f"_layout = _Span({parts.items(items)})"
         lists = {
             "parameters": list(parameters.values()),
             "pinned": parts.pinned,

@@ -33,8 +33,8 @@ class Parts:
         self.pinned = list(dict.fromkeys(self._pins(record.items)))
         self.derived = list(dict.fromkeys(self._derived(record.items)))
 
-    def items(self, items: Iterable[layout.Item]) -> list[str]:
-        return [self._item(item) for item in items]
+    def items(self, items: Iterable[layout.Item]) -> str:
+        return f"[{', '.join(map(self._item, items))}]"
 
     def stored(self, stored: layout.Stored) -> str:
         view = self._values.names.view
@@ -110,7 +110,7 @@ class Parts:
         conditions = [case.condition for case in choice.cases if case.condition]
         return call(
             "_StoredChoice",
-            *cases,
+            f"[{', '.join(cases)}]",
             selector=self._formula(choice.selector),
             peeks=any(map(layout.looks_ahead, conditions)),
         )
@@ -140,7 +140,7 @@ class Parts:
         gap, checksum = item.closing_gap, item.checksum
         return call(
             "_Span",
-            *self.items(item.items),
+            self.items(item.items),
             when=self._formula(item.condition),
             peeks=item.condition and layout.looks_ahead(item.condition),
             size=self._measure(item.size, size=True),

@@ -90,7 +90,11 @@ class _ChoiceKind(_Kind[Any]):
 
 class _StoredChoice(_Stored[Any]):
     def __init__(
-        self, *cases: _Branch, selector: _Formula | None = None, peeks: bool = False
+        self,
+        cases: list[_Branch],
+        *,
+        selector: _Formula | None = None,
+        peeks: bool = False,
     ) -> None:
         self.one_of = _ChoiceKind({c.key: c.stored.kind for c in cases if c.stored})
         super().__init__(self.one_of)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic
 
 from .errors import EncodeError, _joined, _Mistake
@@ -166,7 +166,8 @@ class _Span(_Item):
 
     def __init__(
         self,
-        *items: _Item | str,
+        items: Sequence[_Item | str],
+        *,
         when: _Formula | None = None,
         peeks: bool = False,
         size: _Measure | None = None,

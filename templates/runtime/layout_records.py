@@ -172,7 +172,7 @@ class _RecordView(Generic[_T], metaclass=_ViewType):
             members = vars(cls).items()
             cls._parts = {name: part for name, part in members if type(part) is _Part}
             if "_layout" not in vars(cls):
-                cls._layout = _Span(*cls._parts)
+                cls._layout = _Span(list(cls._parts))
             cls._layout.bind(cls._parts)
             fields = [part.field.named(name) for name, part in cls._parts.items()]
             cls._class, viewed._view = viewed, cls
