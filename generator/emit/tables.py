@@ -210,10 +210,9 @@ class _FieldPlanner:
 
     def nested(self, root: model.Named) -> FieldPlan:
         cls, view = self.values.names.type(root.name), self.values.names.view(root.name)
-        required = ", required=True" if self.required else ""
         return self.single(
             cls,
-            f"_read_nested(reader, {self.position}, {cls}{required})",
+            f"_read_nested(reader, {self.position}, {cls})",
             f"reader.child(json, {self.key}, {cls})",
             f"_write_nested({self.writer}, {self.value}, {cls}{self.aligned()})",
             f"_nested({self.slot}, lambda: {view})",

@@ -85,6 +85,8 @@ class _FlexReader:
         if kind in (0, 26):
             return bool(word) if kind else None
         start = at - word
+        if kind != 4 and start % max(width, 1):
+            raise _Mistake(_DAMAGED)
         if kind == 4:  # A key.
             return self.text(start, self.data.find(0, start) - start)
         if kind in (6, 7, 8):

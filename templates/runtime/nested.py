@@ -12,10 +12,8 @@ from .views import _Slot
 from .writer import _Writer
 
 
-def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader | None:
+def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader:
     start, stop = reader.span(position, 1)
-    if start == stop:
-        return None
     if stop - start < 8:
         raise _Fault(reader, "too few bytes for a nested FlatBuffer", position, start)
     inner = _Reader(reader.data[start:stop], reader.origin + start, cls)
@@ -23,16 +21,8 @@ def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader | None:
     return inner
 
 
-def _read_nested(
-    reader: _Reader, position: int, cls: type[_Table[Any]], required: bool = False
-) -> Any:
+def _read_nested(reader: _Reader, position: int, cls: type[_Table[Any]]) -> Any:
     inner = _inner_reader(reader, position, cls)
-    if inner is None:
-        if required:
-            raise _Fault(
-                reader, "this required buffer is empty", position, 4 * position
-            )
-        return None
     inner.repeats = reader.repeats
     root = _decode_at(cls, inner, 0)
     reader.work, reader.repeats = inner.work, inner.repeats
@@ -51,8 +41,7 @@ def _write_nested(
 
 def _nested(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
     def peek(reader: _Reader, position: int) -> Any:
-        inner = _inner_reader(reader, position >> 2, view()._class)
-        return None if inner is None else view()._peek(inner, 0)
+        return view()._peek(_inner_reader(reader, position >> 2, view()._class), 0)
 
     field = _table(slot, view)
     field.peek = peek

@@ -116,6 +116,14 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             self.end = stop
 
+    def anywhere(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where it need not be aligned."""
+        start = 4 * position + self.u32[position]
+        if not 4 * position < start < self.size:
+            reason = f"{self.u32[position]} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
     def follow(self, position: _Index) -> _Index:
         """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]

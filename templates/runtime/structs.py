@@ -107,7 +107,7 @@ class _Packing(_Child[_AnyStruct]):
     # A struct in a union lies apart from its table, behind an offset.
 
     def follow(self, reader: _Reader, position: _Index) -> int:
-        start = 4 * position + reader.u32[position]
+        start = reader.anywhere(position)
         reader.reach(position, start, start + self.size)
         reader.spend(4 * self.size, position)
         return start

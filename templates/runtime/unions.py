@@ -111,6 +111,7 @@ class _Union(_Kind[Any], Generic[_T]):
         if case is not None and slots[slot]:
             return case.decode(reader, at + slots[slot])
         if slots[slot]:
+            reader.anywhere(at + slots[slot])
             field: Any = owner._stored[slot]
             owner._extras += (self.stranger(field.name, tag),)
         elif tag:
