@@ -11,65 +11,29 @@ from typing import Any
 from ..schema import model
 from . import runtime
 
-_METHODS = {
-    *[
-        "identifier",
-        "create",
-        "create_text",
-        "decode",
-        "decode_text",
-        "encode",
-        "encode_text",
-        "view",
-    ]
-}
-_PRIVATE_ATTRIBUTES = {
-    *[
-        "_class",
-        "_described",
-        "_extras",
-        "_identifier",
-        "_identifier_optional",
-        "_key",
-        "_offsets",
-        "_pack",
-        "_peek",
-        "_pieces",
-        "_plans",
-        "_position",
-        "_reader",
-        "_shapes",
-        "_spec",
-        "_start",
-        "_stored",
-        "_view",
-        "_write",
-    ]
-}
+
+def _words(text: str) -> set[str]:
+    return set(text.split())
+
+
+_METHODS = _words("""
+    create create_text decode decode_text encode encode_text identifier view
+    """)
+_PRIVATE_ATTRIBUTES = _words("""
+    _class _described _extras _identifier _identifier_optional _key _offsets _pack
+    _peek _pieces _plans _position _reader _recursive _shapes _spec _start _stored
+    _view _write
+    """)
 _RECORD_ATTRIBUTES = """
     _all _children _derived _end _error _fixed _head _identifies _kinds _layout _least
     _of _or_blank _over _own _parameters _parsed _parts _path _pinned _pins _pins_below
     _place _put _site _sites _twin _word
 """
 _PRIVATE_ATTRIBUTES.update(_RECORD_ATTRIBUTES.split())
-_ENUM_ATTRIBUTES = {
-    *[
-        "name",
-        "value",
-        "mro",
-        "real",
-        "imag",
-        "numerator",
-        "denominator",
-        "conjugate",
-        "bit_length",
-        "bit_count",
-        "to_bytes",
-        "from_bytes",
-        "as_integer_ratio",
-        "is_integer",
-    ]
-}
+_ENUM_ATTRIBUTES = _words("""
+    as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag
+    is_integer mro name numerator real to_bytes value
+    """)
 # Listed, not asked of the running Python, so that every Python gives the same names.
 _BUILTINS = set(
     re.findall(
@@ -99,27 +63,10 @@ _BUILTINS = set(
     """,
     )
 )
-_LOCALS = {
-    *[
-        "annotations",
-        "at",
-        "check_identifier",
-        "code",
-        "data",
-        "json",
-        "load",
-        "offset",
-        "path",
-        "position",
-        "reader",
-        "row",
-        "self",
-        "size_prefixed",
-        "slot",
-        "value",
-        "writer",
-    ]
-}
+_LOCALS = _words("""
+    annotations at check_identifier code data json known load offset path position
+    present reader self size size_prefixed slot value values vtable writer
+    """)
 
 
 def legal(name: str, reserved: Container[str], bad_start: bool) -> str:

@@ -102,6 +102,11 @@ class ClassPlan(NamedTuple):
         return sorted(stores, key=lambda s: (not s.is_offset, -s.alignment, s.slot))
 
     @property
+    def needs_alignment(self) -> str:
+        """The test for any stored field that is aligned to more than a word."""
+        return " or ".join(store.test for store in self.stores if store.alignment > 4)
+
+    @property
     def alignment(self) -> int:
         return max((store.alignment for store in self.stores), default=4)
 

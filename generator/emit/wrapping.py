@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 
 WIDTH = 88
-_PIECE = re.compile(r'"[^"]*"|[()\[\]{}]|, | if | else | = | -> ')
+_PIECE = re.compile(r'"[^"]*"|[()\[\]{}]|, | if | else | = | -> | or ')
 _SIMPLE_HEAD = re.compile(
     r"(def \w+|from \S+ import |(return |[\w.\[\]]+(: [\w\[\] |]+)? = )?[\w.]*)"
 )
@@ -45,6 +45,18 @@ def _conditional(code: str, room: int) -> list[str] | None:
         return None
     for body in (["".join(branches)], branches):
         lines = [f"{target} = (", *(f"    {part.strip()}" for part in body), ")"]
+        if _fit(lines, room):
+            return lines
+    return None
+
+
+def _alternatives(code: str, room: int) -> list[str] | None:
+    """`if a or b or c:`, in parentheses."""
+    terms = _split(code[3:-1], " or ") if code.startswith("if ") else []
+    if len(terms) < 3:
+        return None
+    for body in (["".join(terms)], terms):
+        lines = ["if (", *(f"    {part.strip()}" for part in body), "):"]
         if _fit(lines, room):
             return lines
     return None
@@ -93,7 +105,10 @@ def wrap(line: str) -> str:
     if "lambda self, at" in code:  # Its comma separates no arguments.
         return "\n".join(" " * indent + part for part in _by_black(code, indent))
     lines = (
-        _conditional(code, room) or _bracketed(code, room) or _by_black(code, indent)
+        _conditional(code, room)
+        or _alternatives(code, room)
+        or _bracketed(code, room)
+        or _by_black(code, indent)
     )
     return "\n".join(" " * indent + part for part in lines)
 

@@ -14,9 +14,11 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# An array of decimal numbers is nearly always strict, so it is tried as it stands.
+_BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
 _TOKEN = rf"""
-    ((?: [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
+    ((?: BULK [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
        | (?:true|false|null)\b(?!\s*[:/]) | -?(?:0|[1-9]\d*)(?:\.\d+)?(?![\w.]) ){{0,500}})
     (?: ([A-Za-z_]\w*)(?=(?:\s|{_COMMENT})*:)
       | ( {_COMMENT} | ,(?=(?:\s|{_COMMENT})*[\]}}]) )
@@ -112,7 +114,12 @@ def _parse(text: str | bytes) -> Any:
         try:
             return json.loads(text, object_pairs_hook=_members)
         except json.JSONDecodeError:
-            strict = _pattern(_TOKEN).sub(_strict, text)
+            pass
+        try:
+            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+            return json.loads(strict, object_pairs_hook=_members)
+        except json.JSONDecodeError:
+            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
             return json.loads(strict, object_pairs_hook=_members)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"

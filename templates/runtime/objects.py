@@ -141,19 +141,23 @@ class _Child(_Kind[_AnyObject]):
 
     def __init__(self, resolve: Callable[[], type[_AnyObject]]) -> None:
         self.resolve = resolve
+        self.cls: Any = None  # Once it has been needed.
 
     def convert(self, value: Any) -> Any:
-        if not isinstance(value, self.resolve()):
-            raise _expected(self.resolve().__name__, value)
+        if not isinstance(value, self.cls or self.first()):
+            raise _expected(self.cls.__name__, value)
         return value
 
     def from_json(self, reader: _TextReader, json: _Json) -> _AnyObject:
-        child: Any = self.resolve().decode_text(reader, json)
-        typed: _AnyObject = child
-        return typed
+        child: _AnyObject = (self.cls or self.first()).decode_text(reader, json)
+        return child
+
+    def first(self) -> Any:
+        self.cls = self.resolve()
+        return self.cls
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        writer.members(lead, self.convert(value))
+        writer.members(lead, value if type(value) is self.cls else self.convert(value))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
         for field in value._spec.fields:

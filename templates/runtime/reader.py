@@ -49,7 +49,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots")
+    __slots__ = ("extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
@@ -64,7 +64,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.slots: tuple[int, ...] = tuple(slots)
+        # Each field's distance from the table's start, and last what the table costs.
+        self.slots: tuple[int, ...] = (*slots, 16 * size)
         extra = [
             str(slot)
             for slot, offset in enumerate(stored)
@@ -72,7 +73,6 @@ class _Shape:
         ]
         # Some writers understate the size, so it counts only where fields are unknown.
         self.size: _Index = max(size, stated_size) if extra else size
-        self.cost: _Index = 16 * size
         listed = ", ".join(extra[:8]) + (", ..." if len(extra) > 8 else "")
         reason = f"{table.__name__} has unknown slot{'s' * (len(extra) > 1)} {listed}"
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()
@@ -81,17 +81,22 @@ class _Shape:
 class _Reader(_Memory):
     """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
 
+    outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
+    repeats: _Index = 0
+    depth: _Index = 0
+
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
+        self.shapes: dict[tuple[type, int], _Shape] = {}
+        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
-        self.repeats: _Index = 0
-        self.depth: _Index = 0
-        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.vtable: _Index = 0  # That of the last table to be checked.
         self.lowest: _Index = self.size  # The first vtable.
+        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.largest: _Index = 0  # The size of the largest table in `slots`,
+        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
@@ -136,11 +141,23 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
+    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
+        """Checks a table, and lets `decode` take the next one like it on trust."""
+        cls = type(table)
+        shape = self.table(cls, position)
+        table._extras = shape.extras
+        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
+            self.largest = shape.size
+        self.safe = (self.end - self.largest) >> 2
+        if not shape.extras:
+            self.slots[cls][self.vtable] = shape.slots
+        return shape.slots
+
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
         """Checks a table and its vtable."""
         start = self.follow(position)
-        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
-        shape = shapes.get(at)
+        self.vtable = at = start - self.i32[start >> 2]
+        shape = self.shapes.get((cls, at))
         if shape is None:
             size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
             if size < 4 or (at | size) & 1:
@@ -148,12 +165,12 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             if at + size > self.end:
                 self.reach(position, at, at + size)
-            self.lowest = min(at, self.lowest)
+            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
             vtable = self.data[at : at + size].tobytes()
             shape = cls._shapes.get(vtable)
             if shape is None or size > _LONG_TEXT:
                 shape = self.new_shape(cls, vtable, position, start)
-            shapes[at] = shape
+            self.shapes[cls, at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import struct
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,6 +32,8 @@ class _Scalar(_Kind[_T]):
         packer = struct.Struct(code)
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
+        same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
         value: _T = self.unpack(data, position)[0]
@@ -42,6 +45,8 @@ class _Scalar(_Kind[_T]):
         data[position : position + self.size] = self.pack(self.convert(value))
 
     def read_all(self, data: memoryview) -> list[Any]:
+        if self.native and data:
+            return data.cast(self.native).tolist()
         order, count = self.code[0], len(data) // self.size
         return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
 

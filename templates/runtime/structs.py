@@ -61,15 +61,14 @@ class _Packing(_Child[_AnyStruct]):
         packer = struct.Struct(code)
         self.pack, self.unpack = packer.pack, packer.unpack_from
         self.size, self.alignment = packer.size, alignment
-        self.cls: type | None = None  # The last one that was checked.
 
     def given(self, value: _AnyStruct | None) -> _AnyStruct:
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        if type(value) is not self.cls:
-            self.cls = type(self.convert(value))
-        data: bytes = value._pack()
+        data: bytes = (
+            value if type(value) is self.cls else self.convert(value)
+        )._pack()
         return data
 
     def pack_all(self, values: Any) -> bytes:

@@ -155,9 +155,10 @@ def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
         raise _overrun(reader, cls, position) from None
     if position:
         return root
-    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
-    if first > 8 or end < len(data) or (first > 4 and not root._identifier):
-        header = 8 if root._identifier else 4
+    data, end, first = reader.data, reader.end, reader.u32[0]
+    header = 8 if root._identifier else 4
+    if end < reader.size or (first > header and reader.lowest > header):
+        first = min(first, reader.lowest)
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
         for start, stop, where in (
             (header, first, "before"),

@@ -42,7 +42,9 @@ class _TextWriter(_Nesting):
         for field in value._spec.fields:
             item = field.get(value)
             if item is field.default or (
-                type(item) is field.plain and field.omits(item)
+                type(item) is field.plain
+                and item == field.default
+                and field.omits(item)
             ):
                 if field.required and not value._extras:
                     raise _Mistake(_MISSING, field.name)

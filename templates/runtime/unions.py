@@ -192,10 +192,12 @@ class _UnionSlot(_Slot[_T]):
         return self
 
     def tag_of(self, owner: Any) -> Any:
-        chosen = getattr(owner, self.tag.name, 0)
+        value = self.get(owner)
+        if value is None and not owner._extras:
+            return self.tag.default
+        chosen, union = getattr(owner, self.tag.name, 0), self.union()
         try:
-            union = self.union()
-            return union.tags[union.tag(owner, self.slot, self.get(owner), chosen)]
+            return union.tags[union.tag(owner, self.slot, value, chosen)]
         except _Mistake as mistake:
             raise mistake.within(self.name)
 
