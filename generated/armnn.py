@@ -103,9 +103,11 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# An array of decimal numbers is nearly always strict, so it is tried as it stands.
+_BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
 _TOKEN = rf"""
-    ((?: [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
+    ((?: BULK [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
        | (?:true|false|null)\b(?!\s*[:/]) | -?(?:0|[1-9]\d*)(?:\.\d+)?(?![\w.]) ){{0,500}})
     (?: ([A-Za-z_]\w*)(?=(?:\s|{_COMMENT})*:)
       | ( {_COMMENT} | ,(?=(?:\s|{_COMMENT})*[\]}}]) )
@@ -201,7 +203,12 @@ def _parse(text: str | bytes) -> Any:
         try:
             return json.loads(text, object_pairs_hook=_members)
         except json.JSONDecodeError:
-            strict = _pattern(_TOKEN).sub(_strict, text)
+            pass
+        try:
+            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+            return json.loads(strict, object_pairs_hook=_members)
+        except json.JSONDecodeError:
+            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
             return json.loads(strict, object_pairs_hook=_members)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
@@ -446,7 +453,9 @@ class _TextWriter(_Nesting):
         for field in value._spec.fields:
             item = field.get(value)
             if item is field.default or (
-                type(item) is field.plain and field.omits(item)
+                type(item) is field.plain
+                and item == field.default
+                and field.omits(item)
             ):
                 if field.required and not value._extras:
                     raise _Mistake(_MISSING, field.name)
@@ -511,6 +520,8 @@ class _Scalar(_Kind[_T]):
         packer = struct.Struct(code)
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
+        same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
         value: _T = self.unpack(data, position)[0]
@@ -522,6 +533,8 @@ class _Scalar(_Kind[_T]):
         data[position : position + self.size] = self.pack(self.convert(value))
 
     def read_all(self, data: memoryview) -> list[Any]:
+        if self.native and data:
+            return data.cast(self.native).tolist()
         order, count = self.code[0], len(data) // self.size
         return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
 
@@ -600,9 +613,6 @@ class _Float(_Scalar[float]):
             bits, text = pack(value), f"{value:.7}"
             if pack(float(text)) != bits:
                 text = f"{value:.8}"
-                if pack(float(text)) != bits:
-                    # A power of two is nearest to more numbers above it than below.
-                    text = f"{value * (1 + 3e-8):.8}"
                 if bits[:2] == b"\0\0" or pack(float(text)) != bits:
                     # Above a power of two, floats lie twice as far apart as below.
                     up = value * (1 + 2**-25.5)
@@ -1034,7 +1044,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots")
+    __slots__ = ("extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
@@ -1049,7 +1059,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.slots: tuple[int, ...] = tuple(slots)
+        # Each field's distance from the table's start, and last what the table costs.
+        self.slots: tuple[int, ...] = (*slots, 16 * size)
         extra = [
             str(slot)
             for slot, offset in enumerate(stored)
@@ -1057,7 +1068,6 @@ class _Shape:
         ]
         # Some writers understate the size, so it counts only where fields are unknown.
         self.size: _Index = max(size, stated_size) if extra else size
-        self.cost: _Index = 16 * size
         listed = ", ".join(extra[:8]) + (", ..." if len(extra) > 8 else "")
         reason = f"{table.__name__} has unknown slot{'s' * (len(extra) > 1)} {listed}"
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()
@@ -1066,17 +1076,22 @@ class _Shape:
 class _Reader(_Memory):
     """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
 
+    outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
+    repeats: _Index = 0
+    depth: _Index = 0
+
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
+        self.shapes: dict[tuple[type, int], _Shape] = {}
+        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
-        self.repeats: _Index = 0
-        self.depth: _Index = 0
-        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.vtable: _Index = 0  # That of the last table to be checked.
         self.lowest: _Index = self.size  # The first vtable.
+        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.largest: _Index = 0  # The size of the largest table in `slots`,
+        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
@@ -1101,6 +1116,14 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             self.end = stop
 
+    def anywhere(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where it need not be aligned."""
+        start = 4 * position + self.u32[position]
+        if not 4 * position < start < self.size:
+            reason = f"{self.u32[position]} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
     def follow(self, position: _Index) -> _Index:
         """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
@@ -1113,11 +1136,23 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
+    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
+        """Checks a table, and lets `decode` take the next one like it on trust."""
+        cls = type(table)
+        shape = self.table(cls, position)
+        table._extras = shape.extras
+        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
+            self.largest = shape.size
+        self.safe = (self.end - self.largest) >> 2
+        if not shape.extras:
+            self.slots[cls][self.vtable] = shape.slots
+        return shape.slots
+
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
         """Checks a table and its vtable."""
         start = self.follow(position)
-        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
-        shape = shapes.get(at)
+        self.vtable = at = start - self.i32[start >> 2]
+        shape = self.shapes.get((cls, at))
         if shape is None:
             size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
             if size < 4 or (at | size) & 1:
@@ -1125,12 +1160,12 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             if at + size > self.end:
                 self.reach(position, at, at + size)
-            self.lowest = min(at, self.lowest)
+            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
             vtable = self.data[at : at + size].tobytes()
             shape = cls._shapes.get(vtable)
             if shape is None or size > _LONG_TEXT:
                 shape = self.new_shape(cls, vtable, position, start)
-            shapes[at] = shape
+            self.shapes[cls, at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
@@ -1369,19 +1404,23 @@ class _Child(_Kind[_AnyObject]):
 
     def __init__(self, resolve: Callable[[], type[_AnyObject]]) -> None:
         self.resolve = resolve
+        self.cls: Any = None  # Once it has been needed.
 
     def convert(self, value: Any) -> Any:
-        if not isinstance(value, self.resolve()):
-            raise _expected(self.resolve().__name__, value)
+        if not isinstance(value, self.cls or self.first()):
+            raise _expected(self.cls.__name__, value)
         return value
 
     def from_json(self, reader: _TextReader, json: _Json) -> _AnyObject:
-        child: Any = self.resolve().decode_text(reader, json)
-        typed: _AnyObject = child
-        return typed
+        child: _AnyObject = (self.cls or self.first()).decode_text(reader, json)
+        return child
+
+    def first(self) -> Any:
+        self.cls = self.resolve()
+        return self.cls
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        writer.members(lead, self.convert(value))
+        writer.members(lead, value if type(value) is self.cls else self.convert(value))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
         for field in value._spec.fields:
@@ -2163,9 +2202,10 @@ def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
         raise _overrun(reader, cls, position) from None
     if position:
         return root
-    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
-    if first > 8 or end < len(data) or (first > 4 and not root._identifier):
-        header = 8 if root._identifier else 4
+    data, end, first = reader.data, reader.end, reader.u32[0]
+    header = 8 if root._identifier else 4
+    if end < reader.size or (first > header and reader.lowest > header):
+        first = min(first, reader.lowest)
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
         for start, stop, where in (
             (header, first, "before"),
@@ -2266,15 +2306,14 @@ class _Packing(_Child[_AnyStruct]):
         packer = struct.Struct(code)
         self.pack, self.unpack = packer.pack, packer.unpack_from
         self.size, self.alignment = packer.size, alignment
-        self.cls: type | None = None  # The last one that was checked.
 
     def given(self, value: _AnyStruct | None) -> _AnyStruct:
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        if type(value) is not self.cls:
-            self.cls = type(self.convert(value))
-        data: bytes = value._pack()
+        data: bytes = (
+            value if type(value) is self.cls else self.convert(value)
+        )._pack()
         return data
 
     def pack_all(self, values: Any) -> bytes:
@@ -2312,7 +2351,7 @@ class _Packing(_Child[_AnyStruct]):
     # A struct in a union lies apart from its table, behind an offset.
 
     def follow(self, reader: _Reader, position: _Index) -> int:
-        start = 4 * position + reader.u32[position]
+        start = reader.anywhere(position)
         reader.reach(position, start, start + self.size)
         reader.spend(4 * self.size, position)
         return start
@@ -2488,6 +2527,7 @@ class _Union(_Kind[Any], Generic[_T]):
         if case is not None and slots[slot]:
             return case.decode(reader, at + slots[slot])
         if slots[slot]:
+            reader.anywhere(at + slots[slot])
             field: Any = owner._stored[slot]
             owner._extras += (self.stranger(field.name, tag),)
         elif tag:
@@ -2568,10 +2608,12 @@ class _UnionSlot(_Slot[_T]):
         return self
 
     def tag_of(self, owner: Any) -> Any:
-        chosen = getattr(owner, self.tag.name, 0)
+        value = self.get(owner)
+        if value is None and not owner._extras:
+            return self.tag.default
+        chosen, union = getattr(owner, self.tag.name, 0), self.union()
         try:
-            union = self.union()
-            return union.tags[union.tag(owner, self.slot, self.get(owner), chosen)]
+            return union.tags[union.tag(owner, self.slot, value, chosen)]
         except _Mistake as mistake:
             raise mistake.within(self.name)
 
@@ -2977,13 +3019,13 @@ class TensorInfo(_Table["TensorInfoView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TensorInfo:
+        self = _new(TensorInfo)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TensorInfo].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TensorInfo, position)
-        self = _new(TensorInfo)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[TensorInfo].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.dimensions = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -3038,31 +3080,31 @@ class TensorInfo(_Table["TensorInfoView"]):
         values, at, present = writer.values, writer.size, 0
         if dimensions_at:
             values.append((at := at + 4) - dimensions_at)
-            present |= 1 << 0
+            present += 1 << 0
         if quantizationScales_at:
             values.append((at := at + 4) - quantizationScales_at)
-            present |= 1 << 4
+            present += 1 << 4
         if dimensionSpecificity_at:
             values.append((at := at + 4) - dimensionSpecificity_at)
-            present |= 1 << 7
+            present += 1 << 7
         if self.quantizationScale != 1.0:
             values.append(self.quantizationScale)
-            present |= 1 << 2
+            present += 1 << 2
         if self.quantizationOffset != 0:
             values.append(self.quantizationOffset)
-            present |= 1 << 3
+            present += 1 << 3
         if self.quantizationDim != 0:
             values.append(self.quantizationDim)
-            present |= 1 << 5
+            present += 1 << 5
         if self.dimensionality != 1:
             values.append(self.dimensionality)
-            present |= 1 << 6
+            present += 1 << 6
         if self.dataType != 0:
             values.append(self.dataType)
-            present |= 1 << 1
+            present += 1 << 1
         if self.isConstant is not False:
             values.append(_BIT[self.isConstant])
-            present |= 1 << 8
+            present += 1 << 8
         known = writer.plans[TensorInfo].get(present)
         if known is None or self._extras or type(self) is not TensorInfo:
             return writer.table(TensorInfo, self, present)
@@ -3094,13 +3136,13 @@ class ByteData(_Table["ByteDataView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ByteData:
+        self = _new(ByteData)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ByteData].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ByteData, position)
-        self = _new(ByteData)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ByteData].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.data = reader.numbers(at + slot[0], _BYTES) if slot[0] else _BYTES.absent
         return self
 
@@ -3117,7 +3159,7 @@ class ByteData(_Table["ByteDataView"]):
         values, at, present = writer.values, writer.size, 0
         if data_at:
             values.append((at := at + 4) - data_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ByteData].get(present)
         if known is None or self._extras or type(self) is not ByteData:
             return writer.table(ByteData, self, present)
@@ -3141,13 +3183,13 @@ class ShortData(_Table["ShortDataView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ShortData:
+        self = _new(ShortData)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ShortData].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ShortData, position)
-        self = _new(ShortData)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ShortData].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.data = reader.numbers(at + slot[0], _SHORTS) if slot[0] else _SHORTS.absent
         return self
 
@@ -3164,7 +3206,7 @@ class ShortData(_Table["ShortDataView"]):
         values, at, present = writer.values, writer.size, 0
         if data_at:
             values.append((at := at + 4) - data_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ShortData].get(present)
         if known is None or self._extras or type(self) is not ShortData:
             return writer.table(ShortData, self, present)
@@ -3188,13 +3230,13 @@ class IntData(_Table["IntDataView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntData:
+        self = _new(IntData)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[IntData].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(IntData, position)
-        self = _new(IntData)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[IntData].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.data = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         return self
 
@@ -3211,7 +3253,7 @@ class IntData(_Table["IntDataView"]):
         values, at, present = writer.values, writer.size, 0
         if data_at:
             values.append((at := at + 4) - data_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[IntData].get(present)
         if known is None or self._extras or type(self) is not IntData:
             return writer.table(IntData, self, present)
@@ -3235,13 +3277,13 @@ class LongData(_Table["LongDataView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LongData:
+        self = _new(LongData)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LongData].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LongData, position)
-        self = _new(LongData)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LongData].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.data = reader.numbers(at + slot[0], _LONGS) if slot[0] else _LONGS.absent
         return self
 
@@ -3260,7 +3302,7 @@ class LongData(_Table["LongDataView"]):
         values, at, present = writer.values, writer.size, 0
         if data_at:
             values.append((at := at + 4) - data_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[LongData].get(present)
         if known is None or self._extras or type(self) is not LongData:
             return writer.table(LongData, self, present)
@@ -3289,13 +3331,13 @@ class ConstTensor(_Table["ConstTensorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConstTensor:
+        self = _new(ConstTensor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ConstTensor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ConstTensor, position)
-        self = _new(ConstTensor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ConstTensor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.info = TensorInfo.decode(reader, at + slot[0]) if slot[0] else None
         self.data = (
             _ConstTensorData.read(reader, at, slot, 2, self)
@@ -3321,13 +3363,13 @@ class ConstTensor(_Table["ConstTensorView"]):
         values, at, present = writer.values, writer.size, 0
         if info_at:
             values.append((at := at + 4) - info_at)
-            present |= 1 << 0
+            present += 1 << 0
         if data_at:
             values.append((at := at + 4) - data_at)
-            present |= 1 << 2
+            present += 1 << 2
         if data_tag:
             values.append(data_tag)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ConstTensor].get(present)
         if known is None or self._extras or type(self) is not ConstTensor:
             return writer.table(ConstTensor, self, present)
@@ -3362,13 +3404,13 @@ class InputSlot(_Table["InputSlotView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InputSlot:
+        self = _new(InputSlot)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[InputSlot].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(InputSlot, position)
-        self = _new(InputSlot)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[InputSlot].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.connection = (
             Connection.decode(reader, 4 * at + slot[1]) if slot[1] else None
@@ -3399,16 +3441,16 @@ class InputSlot(_Table["InputSlotView"]):
         values, at, present = writer.values, writer.size, 0
         if overriddenTensorInfo_at:
             values.append((at := at + 4) - overriddenTensorInfo_at)
-            present |= 1 << 3
+            present += 1 << 3
         if self.index != 0:
             values.append(self.index)
-            present |= 1 << 0
+            present += 1 << 0
         if self.connection is not None:
             values.append(_Connection.packed(self.connection))
-            present |= 1 << 1
+            present += 1 << 1
         if self.isOverridden is not False:
             values.append(_BIT[self.isOverridden])
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[InputSlot].get(present)
         if known is None or self._extras or type(self) is not InputSlot:
             return writer.table(InputSlot, self, present)
@@ -3436,13 +3478,13 @@ class OutputSlot(_Table["OutputSlotView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OutputSlot:
+        self = _new(OutputSlot)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[OutputSlot].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(OutputSlot, position)
-        self = _new(OutputSlot)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[OutputSlot].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.tensorInfo = TensorInfo.decode(reader, at + slot[1]) if slot[1] else None
         return self
@@ -3463,10 +3505,10 @@ class OutputSlot(_Table["OutputSlotView"]):
         values, at, present = writer.values, writer.size, 0
         if tensorInfo_at:
             values.append((at := at + 4) - tensorInfo_at)
-            present |= 1 << 1
+            present += 1 << 1
         if self.index != 0:
             values.append(self.index)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[OutputSlot].get(present)
         if known is None or self._extras or type(self) is not OutputSlot:
             return writer.table(OutputSlot, self, present)
@@ -3505,13 +3547,13 @@ class LayerBase(_Table["LayerBaseView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LayerBase:
+        self = _new(LayerBase)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LayerBase].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LayerBase, position)
-        self = _new(LayerBase)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LayerBase].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.layerName = reader.string(at + slot[1]) if slot[1] else None
         self.layerType = (
@@ -3544,19 +3586,19 @@ class LayerBase(_Table["LayerBaseView"]):
         values, at, present = writer.values, writer.size, 0
         if layerName_at:
             values.append((at := at + 4) - layerName_at)
-            present |= 1 << 1
+            present += 1 << 1
         if inputSlots_at:
             values.append((at := at + 4) - inputSlots_at)
-            present |= 1 << 3
+            present += 1 << 3
         if outputSlots_at:
             values.append((at := at + 4) - outputSlots_at)
-            present |= 1 << 4
+            present += 1 << 4
         if self.index != 0:
             values.append(self.index)
-            present |= 1 << 0
+            present += 1 << 0
         if self.layerType != 0:
             values.append(self.layerType)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[LayerBase].get(present)
         if known is None or self._extras or type(self) is not LayerBase:
             return writer.table(LayerBase, self, present)
@@ -3589,13 +3631,13 @@ class BindableLayerBase(_Table["BindableLayerBaseView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BindableLayerBase:
+        self = _new(BindableLayerBase)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BindableLayerBase].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BindableLayerBase, position)
-        self = _new(BindableLayerBase)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BindableLayerBase].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.layerBindingId = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -3612,10 +3654,10 @@ class BindableLayerBase(_Table["BindableLayerBaseView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if self.layerBindingId != 0:
             values.append(self.layerBindingId)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[BindableLayerBase].get(present)
         if known is None or self._extras or type(self) is not BindableLayerBase:
             return writer.table(BindableLayerBase, self, present)
@@ -3640,13 +3682,13 @@ class AbsLayer(_Table["AbsLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AbsLayer:
+        self = _new(AbsLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[AbsLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(AbsLayer, position)
-        self = _new(AbsLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[AbsLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -3661,7 +3703,7 @@ class AbsLayer(_Table["AbsLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[AbsLayer].get(present)
         if known is None or self._extras or type(self) is not AbsLayer:
             return writer.table(AbsLayer, self, present)
@@ -3691,13 +3733,13 @@ class ActivationLayer(_Table["ActivationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ActivationLayer:
+        self = _new(ActivationLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ActivationLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ActivationLayer, position)
-        self = _new(ActivationLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ActivationLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ActivationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3721,10 +3763,10 @@ class ActivationLayer(_Table["ActivationLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ActivationLayer].get(present)
         if known is None or self._extras or type(self) is not ActivationLayer:
             return writer.table(ActivationLayer, self, present)
@@ -3757,13 +3799,13 @@ class ActivationDescriptor(_Table["ActivationDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ActivationDescriptor:
+        self = _new(ActivationDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ActivationDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ActivationDescriptor, position)
-        self = _new(ActivationDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ActivationDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.activationFunction = (
             _ActivationFunction[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -3787,13 +3829,13 @@ class ActivationDescriptor(_Table["ActivationDescriptorView"]):
         values, present = writer.values, 0
         if self.a != 0 or _copysign(1, self.a) < 0:
             values.append(self.a)
-            present |= 1 << 1
+            present += 1 << 1
         if self.b != 0 or _copysign(1, self.b) < 0:
             values.append(self.b)
-            present |= 1 << 2
+            present += 1 << 2
         if self.activationFunction != 0:
             values.append(self.activationFunction)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ActivationDescriptor].get(present)
         if known is None or self._extras or type(self) is not ActivationDescriptor:
             return writer.table(ActivationDescriptor, self, present)
@@ -3819,13 +3861,13 @@ class AdditionLayer(_Table["AdditionLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AdditionLayer:
+        self = _new(AdditionLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[AdditionLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(AdditionLayer, position)
-        self = _new(AdditionLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[AdditionLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -3840,7 +3882,7 @@ class AdditionLayer(_Table["AdditionLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[AdditionLayer].get(present)
         if known is None or self._extras or type(self) is not AdditionLayer:
             return writer.table(AdditionLayer, self, present)
@@ -3870,13 +3912,13 @@ class ArgMinMaxLayer(_Table["ArgMinMaxLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMinMaxLayer:
+        self = _new(ArgMinMaxLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ArgMinMaxLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ArgMinMaxLayer, position)
-        self = _new(ArgMinMaxLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ArgMinMaxLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ArgMinMaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3900,10 +3942,10 @@ class ArgMinMaxLayer(_Table["ArgMinMaxLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ArgMinMaxLayer].get(present)
         if known is None or self._extras or type(self) is not ArgMinMaxLayer:
             return writer.table(ArgMinMaxLayer, self, present)
@@ -3934,13 +3976,13 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMinMaxDescriptor:
+        self = _new(ArgMinMaxDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ArgMinMaxDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ArgMinMaxDescriptor, position)
-        self = _new(ArgMinMaxDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ArgMinMaxDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.argMinMaxFunction = (
             _ArgMinMaxFunction[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -3962,10 +4004,10 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
         values, present = writer.values, 0
         if self.axis != 0:
             values.append(self.axis)
-            present |= 1 << 1
+            present += 1 << 1
         if self.argMinMaxFunction != 0:
             values.append(self.argMinMaxFunction)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ArgMinMaxDescriptor].get(present)
         if known is None or self._extras or type(self) is not ArgMinMaxDescriptor:
             return writer.table(ArgMinMaxDescriptor, self, present)
@@ -3990,13 +4032,13 @@ class CastLayer(_Table["CastLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> CastLayer:
+        self = _new(CastLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[CastLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(CastLayer, position)
-        self = _new(CastLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[CastLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4011,7 +4053,7 @@ class CastLayer(_Table["CastLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[CastLayer].get(present)
         if known is None or self._extras or type(self) is not CastLayer:
             return writer.table(CastLayer, self, present)
@@ -4041,13 +4083,13 @@ class ChannelShuffleLayer(_Table["ChannelShuffleLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ChannelShuffleLayer:
+        self = _new(ChannelShuffleLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ChannelShuffleLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ChannelShuffleLayer, position)
-        self = _new(ChannelShuffleLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ChannelShuffleLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ChannelShuffleDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4071,10 +4113,10 @@ class ChannelShuffleLayer(_Table["ChannelShuffleLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ChannelShuffleLayer].get(present)
         if known is None or self._extras or type(self) is not ChannelShuffleLayer:
             return writer.table(ChannelShuffleLayer, self, present)
@@ -4100,13 +4142,13 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ChannelShuffleDescriptor:
+        self = _new(ChannelShuffleDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ChannelShuffleDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ChannelShuffleDescriptor, position)
-        self = _new(ChannelShuffleDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ChannelShuffleDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.axis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numGroups = reader.u32[at + slot[1]] if slot[1] else 0
         return self
@@ -4122,10 +4164,10 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
         values, present = writer.values, 0
         if self.axis != 0:
             values.append(self.axis)
-            present |= 1 << 0
+            present += 1 << 0
         if self.numGroups != 0:
             values.append(self.numGroups)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ChannelShuffleDescriptor].get(present)
         if known is None or self._extras or type(self) is not ChannelShuffleDescriptor:
             return writer.table(ChannelShuffleDescriptor, self, present)
@@ -4152,13 +4194,13 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ComparisonDescriptor:
+        self = _new(ComparisonDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ComparisonDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ComparisonDescriptor, position)
-        self = _new(ComparisonDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ComparisonDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.operation = (
             _ComparisonOperation[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -4178,7 +4220,7 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
         values, present = writer.values, 0
         if self.operation != 0:
             values.append(self.operation)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ComparisonDescriptor].get(present)
         if known is None or self._extras or type(self) is not ComparisonDescriptor:
             return writer.table(ComparisonDescriptor, self, present)
@@ -4208,13 +4250,13 @@ class ComparisonLayer(_Table["ComparisonLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ComparisonLayer:
+        self = _new(ComparisonLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ComparisonLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ComparisonLayer, position)
-        self = _new(ComparisonLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ComparisonLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ComparisonDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4238,10 +4280,10 @@ class ComparisonLayer(_Table["ComparisonLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ComparisonLayer].get(present)
         if known is None or self._extras or type(self) is not ComparisonLayer:
             return writer.table(ComparisonLayer, self, present)
@@ -4269,13 +4311,13 @@ class ConstantLayer(_Table["ConstantLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConstantLayer:
+        self = _new(ConstantLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ConstantLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ConstantLayer, position)
-        self = _new(ConstantLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ConstantLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.input = ConstTensor.decode(reader, at + slot[1]) if slot[1] else None
         return self
@@ -4295,10 +4337,10 @@ class ConstantLayer(_Table["ConstantLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if input_at:
             values.append((at := at + 4) - input_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ConstantLayer].get(present)
         if known is None or self._extras or type(self) is not ConstantLayer:
             return writer.table(ConstantLayer, self, present)
@@ -4333,14 +4375,14 @@ class Convolution2dLayer(_Table["Convolution2dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution2dLayer:
+        self = _new(Convolution2dLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Convolution2dLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Convolution2dLayer, position)
-        reader.spend(shape.cost, position)
-        self = _new(Convolution2dLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Convolution2dLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Convolution2dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4374,16 +4416,16 @@ class Convolution2dLayer(_Table["Convolution2dLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if weights_at:
             values.append((at := at + 4) - weights_at)
-            present |= 1 << 2
+            present += 1 << 2
         if biases_at:
             values.append((at := at + 4) - biases_at)
-            present |= 1 << 3
+            present += 1 << 3
         known = writer.plans[Convolution2dLayer].get(present)
         if known is None or self._extras or type(self) is not Convolution2dLayer:
             return writer.table(Convolution2dLayer, self, present)
@@ -4443,13 +4485,13 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution2dDescriptor:
+        self = _new(Convolution2dDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Convolution2dDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Convolution2dDescriptor, position)
-        self = _new(Convolution2dDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Convolution2dDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -4483,34 +4525,34 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
         values, present = writer.values, 0
         if self.padLeft != 0:
             values.append(self.padLeft)
-            present |= 1 << 0
+            present += 1 << 0
         if self.padRight != 0:
             values.append(self.padRight)
-            present |= 1 << 1
+            present += 1 << 1
         if self.padTop != 0:
             values.append(self.padTop)
-            present |= 1 << 2
+            present += 1 << 2
         if self.padBottom != 0:
             values.append(self.padBottom)
-            present |= 1 << 3
+            present += 1 << 3
         if self.strideX != 0:
             values.append(self.strideX)
-            present |= 1 << 4
+            present += 1 << 4
         if self.strideY != 0:
             values.append(self.strideY)
-            present |= 1 << 5
+            present += 1 << 5
         if self.dilationX != 1:
             values.append(self.dilationX)
-            present |= 1 << 6
+            present += 1 << 6
         if self.dilationY != 1:
             values.append(self.dilationY)
-            present |= 1 << 7
+            present += 1 << 7
         if self.biasEnabled is not False:
             values.append(_BIT[self.biasEnabled])
-            present |= 1 << 8
+            present += 1 << 8
         if self.dataLayout != 1:
             values.append(self.dataLayout)
-            present |= 1 << 9
+            present += 1 << 9
         known = writer.plans[Convolution2dDescriptor].get(present)
         if known is None or self._extras or type(self) is not Convolution2dDescriptor:
             return writer.table(Convolution2dDescriptor, self, present)
@@ -4549,13 +4591,13 @@ class Convolution3dLayer(_Table["Convolution3dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution3dLayer:
+        self = _new(Convolution3dLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Convolution3dLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Convolution3dLayer, position)
-        self = _new(Convolution3dLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Convolution3dLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Convolution3dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4579,10 +4621,10 @@ class Convolution3dLayer(_Table["Convolution3dLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[Convolution3dLayer].get(present)
         if known is None or self._extras or type(self) is not Convolution3dLayer:
             return writer.table(Convolution3dLayer, self, present)
@@ -4652,13 +4694,13 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution3dDescriptor:
+        self = _new(Convolution3dDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Convolution3dDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Convolution3dDescriptor, position)
-        self = _new(Convolution3dDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Convolution3dDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -4702,46 +4744,46 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
         values, present = writer.values, 0
         if self.padLeft != 0:
             values.append(self.padLeft)
-            present |= 1 << 0
+            present += 1 << 0
         if self.padRight != 0:
             values.append(self.padRight)
-            present |= 1 << 1
+            present += 1 << 1
         if self.padTop != 0:
             values.append(self.padTop)
-            present |= 1 << 2
+            present += 1 << 2
         if self.padBottom != 0:
             values.append(self.padBottom)
-            present |= 1 << 3
+            present += 1 << 3
         if self.padFront != 0:
             values.append(self.padFront)
-            present |= 1 << 4
+            present += 1 << 4
         if self.padBack != 0:
             values.append(self.padBack)
-            present |= 1 << 5
+            present += 1 << 5
         if self.strideX != 0:
             values.append(self.strideX)
-            present |= 1 << 6
+            present += 1 << 6
         if self.strideY != 0:
             values.append(self.strideY)
-            present |= 1 << 7
+            present += 1 << 7
         if self.strideZ != 0:
             values.append(self.strideZ)
-            present |= 1 << 8
+            present += 1 << 8
         if self.dilationX != 1:
             values.append(self.dilationX)
-            present |= 1 << 9
+            present += 1 << 9
         if self.dilationY != 1:
             values.append(self.dilationY)
-            present |= 1 << 10
+            present += 1 << 10
         if self.dilationZ != 1:
             values.append(self.dilationZ)
-            present |= 1 << 11
+            present += 1 << 11
         if self.biasEnabled is not False:
             values.append(_BIT[self.biasEnabled])
-            present |= 1 << 12
+            present += 1 << 12
         if self.dataLayout != 2:
             values.append(self.dataLayout)
-            present |= 1 << 13
+            present += 1 << 13
         known = writer.plans[Convolution3dDescriptor].get(present)
         if known is None or self._extras or type(self) is not Convolution3dDescriptor:
             return writer.table(Convolution3dDescriptor, self, present)
@@ -4784,13 +4826,13 @@ class DepthToSpaceLayer(_Table["DepthToSpaceLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthToSpaceLayer:
+        self = _new(DepthToSpaceLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[DepthToSpaceLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(DepthToSpaceLayer, position)
-        self = _new(DepthToSpaceLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[DepthToSpaceLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             DepthToSpaceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4814,10 +4856,10 @@ class DepthToSpaceLayer(_Table["DepthToSpaceLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[DepthToSpaceLayer].get(present)
         if known is None or self._extras or type(self) is not DepthToSpaceLayer:
             return writer.table(DepthToSpaceLayer, self, present)
@@ -4845,13 +4887,13 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthToSpaceDescriptor:
+        self = _new(DepthToSpaceDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[DepthToSpaceDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(DepthToSpaceDescriptor, position)
-        self = _new(DepthToSpaceDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[DepthToSpaceDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.blockSize = reader.u32[at + slot[0]] if slot[0] else 0
         self.dataLayout = (
             _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
@@ -4869,10 +4911,10 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
         values, present = writer.values, 0
         if self.blockSize != 0:
             values.append(self.blockSize)
-            present |= 1 << 0
+            present += 1 << 0
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[DepthToSpaceDescriptor].get(present)
         if known is None or self._extras or type(self) is not DepthToSpaceDescriptor:
             return writer.table(DepthToSpaceDescriptor, self, present)
@@ -4897,13 +4939,13 @@ class DivisionLayer(_Table["DivisionLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DivisionLayer:
+        self = _new(DivisionLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[DivisionLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(DivisionLayer, position)
-        self = _new(DivisionLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[DivisionLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4918,7 +4960,7 @@ class DivisionLayer(_Table["DivisionLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[DivisionLayer].get(present)
         if known is None or self._extras or type(self) is not DivisionLayer:
             return writer.table(DivisionLayer, self, present)
@@ -4942,13 +4984,13 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseBinaryDescriptor:
+        self = _new(ElementwiseBinaryDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ElementwiseBinaryDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ElementwiseBinaryDescriptor, position)
-        self = _new(ElementwiseBinaryDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ElementwiseBinaryDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.operation = (
             _BinaryOperation[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -4968,7 +5010,7 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
         values, present = writer.values, 0
         if self.operation != 0:
             values.append(self.operation)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ElementwiseBinaryDescriptor].get(present)
         if (
             known is None
@@ -5002,13 +5044,13 @@ class ElementwiseBinaryLayer(_Table["ElementwiseBinaryLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseBinaryLayer:
+        self = _new(ElementwiseBinaryLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ElementwiseBinaryLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ElementwiseBinaryLayer, position)
-        self = _new(ElementwiseBinaryLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ElementwiseBinaryLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ElementwiseBinaryDescriptor.decode(reader, at + slot[1])
@@ -5034,10 +5076,10 @@ class ElementwiseBinaryLayer(_Table["ElementwiseBinaryLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ElementwiseBinaryLayer].get(present)
         if known is None or self._extras or type(self) is not ElementwiseBinaryLayer:
             return writer.table(ElementwiseBinaryLayer, self, present)
@@ -5062,13 +5104,13 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseUnaryDescriptor:
+        self = _new(ElementwiseUnaryDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ElementwiseUnaryDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ElementwiseUnaryDescriptor, position)
-        self = _new(ElementwiseUnaryDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ElementwiseUnaryDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.operation = (
             _UnaryOperation[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -5088,7 +5130,7 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
         values, present = writer.values, 0
         if self.operation != 0:
             values.append(self.operation)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ElementwiseUnaryDescriptor].get(present)
         if (
             known is None
@@ -5122,13 +5164,13 @@ class ElementwiseUnaryLayer(_Table["ElementwiseUnaryLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseUnaryLayer:
+        self = _new(ElementwiseUnaryLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ElementwiseUnaryLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ElementwiseUnaryLayer, position)
-        self = _new(ElementwiseUnaryLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ElementwiseUnaryLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ElementwiseUnaryDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5152,10 +5194,10 @@ class ElementwiseUnaryLayer(_Table["ElementwiseUnaryLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ElementwiseUnaryLayer].get(present)
         if known is None or self._extras or type(self) is not ElementwiseUnaryLayer:
             return writer.table(ElementwiseUnaryLayer, self, present)
@@ -5180,13 +5222,13 @@ class EqualLayer(_Table["EqualLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> EqualLayer:
+        self = _new(EqualLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[EqualLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(EqualLayer, position)
-        self = _new(EqualLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[EqualLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5201,7 +5243,7 @@ class EqualLayer(_Table["EqualLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[EqualLayer].get(present)
         if known is None or self._extras or type(self) is not EqualLayer:
             return writer.table(EqualLayer, self, present)
@@ -5228,13 +5270,13 @@ class FillLayer(_Table["FillLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FillLayer:
+        self = _new(FillLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[FillLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(FillLayer, position)
-        self = _new(FillLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[FillLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             FillDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5258,10 +5300,10 @@ class FillLayer(_Table["FillLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[FillLayer].get(present)
         if known is None or self._extras or type(self) is not FillLayer:
             return writer.table(FillLayer, self, present)
@@ -5286,13 +5328,13 @@ class FillDescriptor(_Table["FillDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FillDescriptor:
+        self = _new(FillDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[FillDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(FillDescriptor, position)
-        self = _new(FillDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[FillDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.value = reader.f32[at + slot[0]] if slot[0] else 0.0
         return self
 
@@ -5306,7 +5348,7 @@ class FillDescriptor(_Table["FillDescriptorView"]):
         values, present = writer.values, 0
         if self.value != 0 or _copysign(1, self.value) < 0:
             values.append(self.value)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[FillDescriptor].get(present)
         if known is None or self._extras or type(self) is not FillDescriptor:
             return writer.table(FillDescriptor, self, present)
@@ -5330,13 +5372,13 @@ class FloorLayer(_Table["FloorLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloorLayer:
+        self = _new(FloorLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[FloorLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(FloorLayer, position)
-        self = _new(FloorLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[FloorLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5351,7 +5393,7 @@ class FloorLayer(_Table["FloorLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[FloorLayer].get(present)
         if known is None or self._extras or type(self) is not FloorLayer:
             return writer.table(FloorLayer, self, present)
@@ -5385,14 +5427,14 @@ class FullyConnectedLayer(_Table["FullyConnectedLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FullyConnectedLayer:
+        self = _new(FullyConnectedLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[FullyConnectedLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(FullyConnectedLayer, position)
-        reader.spend(shape.cost, position)
-        self = _new(FullyConnectedLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[FullyConnectedLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             FullyConnectedDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5426,16 +5468,16 @@ class FullyConnectedLayer(_Table["FullyConnectedLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if weights_at:
             values.append((at := at + 4) - weights_at)
-            present |= 1 << 2
+            present += 1 << 2
         if biases_at:
             values.append((at := at + 4) - biases_at)
-            present |= 1 << 3
+            present += 1 << 3
         known = writer.plans[FullyConnectedLayer].get(present)
         if known is None or self._extras or type(self) is not FullyConnectedLayer:
             return writer.table(FullyConnectedLayer, self, present)
@@ -5470,13 +5512,13 @@ class FullyConnectedDescriptor(_Table["FullyConnectedDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FullyConnectedDescriptor:
+        self = _new(FullyConnectedDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[FullyConnectedDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(FullyConnectedDescriptor, position)
-        self = _new(FullyConnectedDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[FullyConnectedDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.biasEnabled = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.transposeWeightsMatrix = (
             reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
@@ -5498,13 +5540,13 @@ class FullyConnectedDescriptor(_Table["FullyConnectedDescriptorView"]):
         values, present = writer.values, 0
         if self.biasEnabled is not False:
             values.append(_BIT[self.biasEnabled])
-            present |= 1 << 0
+            present += 1 << 0
         if self.transposeWeightsMatrix is not False:
             values.append(_BIT[self.transposeWeightsMatrix])
-            present |= 1 << 1
+            present += 1 << 1
         if self.constantWeights is not True:
             values.append(_BIT[self.constantWeights])
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[FullyConnectedDescriptor].get(present)
         if known is None or self._extras or type(self) is not FullyConnectedDescriptor:
             return writer.table(FullyConnectedDescriptor, self, present)
@@ -5536,13 +5578,13 @@ class GatherLayer(_Table["GatherLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherLayer:
+        self = _new(GatherLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[GatherLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(GatherLayer, position)
-        self = _new(GatherLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[GatherLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             GatherDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5566,10 +5608,10 @@ class GatherLayer(_Table["GatherLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[GatherLayer].get(present)
         if known is None or self._extras or type(self) is not GatherLayer:
             return writer.table(GatherLayer, self, present)
@@ -5594,13 +5636,13 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherDescriptor:
+        self = _new(GatherDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[GatherDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(GatherDescriptor, position)
-        self = _new(GatherDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[GatherDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -5614,7 +5656,7 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
         values, present = writer.values, 0
         if self.axis != 0:
             values.append(self.axis)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[GatherDescriptor].get(present)
         if known is None or self._extras or type(self) is not GatherDescriptor:
             return writer.table(GatherDescriptor, self, present)
@@ -5638,13 +5680,13 @@ class GatherNdLayer(_Table["GatherNdLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherNdLayer:
+        self = _new(GatherNdLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[GatherNdLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(GatherNdLayer, position)
-        self = _new(GatherNdLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[GatherNdLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5659,7 +5701,7 @@ class GatherNdLayer(_Table["GatherNdLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[GatherNdLayer].get(present)
         if known is None or self._extras or type(self) is not GatherNdLayer:
             return writer.table(GatherNdLayer, self, present)
@@ -5683,13 +5725,13 @@ class GreaterLayer(_Table["GreaterLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GreaterLayer:
+        self = _new(GreaterLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[GreaterLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(GreaterLayer, position)
-        self = _new(GreaterLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[GreaterLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5704,7 +5746,7 @@ class GreaterLayer(_Table["GreaterLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[GreaterLayer].get(present)
         if known is None or self._extras or type(self) is not GreaterLayer:
             return writer.table(GreaterLayer, self, present)
@@ -5728,13 +5770,13 @@ class InputLayer(_Table["InputLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InputLayer:
+        self = _new(InputLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[InputLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(InputLayer, position)
-        self = _new(InputLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[InputLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = BindableLayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5751,7 +5793,7 @@ class InputLayer(_Table["InputLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[InputLayer].get(present)
         if known is None or self._extras or type(self) is not InputLayer:
             return writer.table(InputLayer, self, present)
@@ -5781,13 +5823,13 @@ class InstanceNormalizationLayer(_Table["InstanceNormalizationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InstanceNormalizationLayer:
+        self = _new(InstanceNormalizationLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[InstanceNormalizationLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(InstanceNormalizationLayer, position)
-        self = _new(InstanceNormalizationLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[InstanceNormalizationLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             InstanceNormalizationDescriptor.decode(reader, at + slot[1])
@@ -5815,10 +5857,10 @@ class InstanceNormalizationLayer(_Table["InstanceNormalizationLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[InstanceNormalizationLayer].get(present)
         if (
             known is None
@@ -5857,15 +5899,15 @@ class InstanceNormalizationDescriptor(_Table["InstanceNormalizationDescriptorVie
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InstanceNormalizationDescriptor:
+        self = _new(InstanceNormalizationDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[InstanceNormalizationDescriptor].get(
+        slot = reader.slots[InstanceNormalizationDescriptor].get(
             4 * at - reader.i32[at]
         )
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(InstanceNormalizationDescriptor, position)
-        self = _new(InstanceNormalizationDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.gamma = reader.f32[at + slot[0]] if slot[0] else 0.0
         self.beta = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.eps = reader.f32[at + slot[2]] if slot[2] else 0.0
@@ -5889,16 +5931,16 @@ class InstanceNormalizationDescriptor(_Table["InstanceNormalizationDescriptorVie
         values, present = writer.values, 0
         if self.gamma != 0 or _copysign(1, self.gamma) < 0:
             values.append(self.gamma)
-            present |= 1 << 0
+            present += 1 << 0
         if self.beta != 0 or _copysign(1, self.beta) < 0:
             values.append(self.beta)
-            present |= 1 << 1
+            present += 1 << 1
         if self.eps != 0 or _copysign(1, self.eps) < 0:
             values.append(self.eps)
-            present |= 1 << 2
+            present += 1 << 2
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 3
+            present += 1 << 3
         known = writer.plans[InstanceNormalizationDescriptor].get(present)
         if (
             known is None
@@ -5935,13 +5977,13 @@ class LogSoftmaxLayer(_Table["LogSoftmaxLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogSoftmaxLayer:
+        self = _new(LogSoftmaxLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LogSoftmaxLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LogSoftmaxLayer, position)
-        self = _new(LogSoftmaxLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LogSoftmaxLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LogSoftmaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5965,10 +6007,10 @@ class LogSoftmaxLayer(_Table["LogSoftmaxLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[LogSoftmaxLayer].get(present)
         if known is None or self._extras or type(self) is not LogSoftmaxLayer:
             return writer.table(LogSoftmaxLayer, self, present)
@@ -5994,13 +6036,13 @@ class LogSoftmaxDescriptor(_Table["LogSoftmaxDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogSoftmaxDescriptor:
+        self = _new(LogSoftmaxDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LogSoftmaxDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LogSoftmaxDescriptor, position)
-        self = _new(LogSoftmaxDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LogSoftmaxDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.beta = reader.f32[at + slot[0]] if slot[0] else 1.0
         self.axis = reader.i32[at + slot[1]] if slot[1] else -1
         return self
@@ -6016,10 +6058,10 @@ class LogSoftmaxDescriptor(_Table["LogSoftmaxDescriptorView"]):
         values, present = writer.values, 0
         if self.beta != 1.0:
             values.append(self.beta)
-            present |= 1 << 0
+            present += 1 << 0
         if self.axis != -1:
             values.append(self.axis)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[LogSoftmaxDescriptor].get(present)
         if known is None or self._extras or type(self) is not LogSoftmaxDescriptor:
             return writer.table(LogSoftmaxDescriptor, self, present)
@@ -6050,13 +6092,13 @@ class L2NormalizationLayer(_Table["L2NormalizationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> L2NormalizationLayer:
+        self = _new(L2NormalizationLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[L2NormalizationLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(L2NormalizationLayer, position)
-        self = _new(L2NormalizationLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[L2NormalizationLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             L2NormalizationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6080,10 +6122,10 @@ class L2NormalizationLayer(_Table["L2NormalizationLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[L2NormalizationLayer].get(present)
         if known is None or self._extras or type(self) is not L2NormalizationLayer:
             return writer.table(L2NormalizationLayer, self, present)
@@ -6114,13 +6156,13 @@ class L2NormalizationDescriptor(_Table["L2NormalizationDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> L2NormalizationDescriptor:
+        self = _new(L2NormalizationDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[L2NormalizationDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(L2NormalizationDescriptor, position)
-        self = _new(L2NormalizationDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[L2NormalizationDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.dataLayout = (
             _DataLayout[reader.i8[4 * at + slot[0]]] if slot[0] else DataLayout.NCHW
         )
@@ -6138,10 +6180,10 @@ class L2NormalizationDescriptor(_Table["L2NormalizationDescriptorView"]):
         values, present = writer.values, 0
         if self.eps not in (1e-12, 9.999999960041972e-13):
             values.append(self.eps)
-            present |= 1 << 1
+            present += 1 << 1
         if self.dataLayout != 1:
             values.append(self.dataLayout)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[L2NormalizationDescriptor].get(present)
         if known is None or self._extras or type(self) is not L2NormalizationDescriptor:
             return writer.table(L2NormalizationDescriptor, self, present)
@@ -6168,13 +6210,13 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogicalBinaryDescriptor:
+        self = _new(LogicalBinaryDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LogicalBinaryDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LogicalBinaryDescriptor, position)
-        self = _new(LogicalBinaryDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LogicalBinaryDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.operation = (
             _LogicalBinaryOperation[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -6197,7 +6239,7 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
         values, present = writer.values, 0
         if self.operation != 0:
             values.append(self.operation)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[LogicalBinaryDescriptor].get(present)
         if known is None or self._extras or type(self) is not LogicalBinaryDescriptor:
             return writer.table(LogicalBinaryDescriptor, self, present)
@@ -6227,13 +6269,13 @@ class LogicalBinaryLayer(_Table["LogicalBinaryLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogicalBinaryLayer:
+        self = _new(LogicalBinaryLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LogicalBinaryLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LogicalBinaryLayer, position)
-        self = _new(LogicalBinaryLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LogicalBinaryLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LogicalBinaryDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6257,10 +6299,10 @@ class LogicalBinaryLayer(_Table["LogicalBinaryLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[LogicalBinaryLayer].get(present)
         if known is None or self._extras or type(self) is not LogicalBinaryLayer:
             return writer.table(LogicalBinaryLayer, self, present)
@@ -6285,13 +6327,13 @@ class MinimumLayer(_Table["MinimumLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MinimumLayer:
+        self = _new(MinimumLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[MinimumLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(MinimumLayer, position)
-        self = _new(MinimumLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[MinimumLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6306,7 +6348,7 @@ class MinimumLayer(_Table["MinimumLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[MinimumLayer].get(present)
         if known is None or self._extras or type(self) is not MinimumLayer:
             return writer.table(MinimumLayer, self, present)
@@ -6330,13 +6372,13 @@ class MaximumLayer(_Table["MaximumLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MaximumLayer:
+        self = _new(MaximumLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[MaximumLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(MaximumLayer, position)
-        self = _new(MaximumLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[MaximumLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6351,7 +6393,7 @@ class MaximumLayer(_Table["MaximumLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[MaximumLayer].get(present)
         if known is None or self._extras or type(self) is not MaximumLayer:
             return writer.table(MaximumLayer, self, present)
@@ -6375,13 +6417,13 @@ class MultiplicationLayer(_Table["MultiplicationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MultiplicationLayer:
+        self = _new(MultiplicationLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[MultiplicationLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(MultiplicationLayer, position)
-        self = _new(MultiplicationLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[MultiplicationLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6396,7 +6438,7 @@ class MultiplicationLayer(_Table["MultiplicationLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[MultiplicationLayer].get(present)
         if known is None or self._extras or type(self) is not MultiplicationLayer:
             return writer.table(MultiplicationLayer, self, present)
@@ -6426,13 +6468,13 @@ class Pooling2dLayer(_Table["Pooling2dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling2dLayer:
+        self = _new(Pooling2dLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Pooling2dLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Pooling2dLayer, position)
-        self = _new(Pooling2dLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Pooling2dLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Pooling2dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6456,10 +6498,10 @@ class Pooling2dLayer(_Table["Pooling2dLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[Pooling2dLayer].get(present)
         if known is None or self._extras or type(self) is not Pooling2dLayer:
             return writer.table(Pooling2dLayer, self, present)
@@ -6490,13 +6532,13 @@ class Pooling3dLayer(_Table["Pooling3dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling3dLayer:
+        self = _new(Pooling3dLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Pooling3dLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Pooling3dLayer, position)
-        self = _new(Pooling3dLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Pooling3dLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Pooling3dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6520,10 +6562,10 @@ class Pooling3dLayer(_Table["Pooling3dLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[Pooling3dLayer].get(present)
         if known is None or self._extras or type(self) is not Pooling3dLayer:
             return writer.table(Pooling3dLayer, self, present)
@@ -6587,13 +6629,13 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling2dDescriptor:
+        self = _new(Pooling2dDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Pooling2dDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Pooling2dDescriptor, position)
-        self = _new(Pooling2dDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Pooling2dDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.poolType = (
             _PoolingAlgorithm[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -6649,40 +6691,40 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
         values, present = writer.values, 0
         if self.padLeft != 0:
             values.append(self.padLeft)
-            present |= 1 << 1
+            present += 1 << 1
         if self.padRight != 0:
             values.append(self.padRight)
-            present |= 1 << 2
+            present += 1 << 2
         if self.padTop != 0:
             values.append(self.padTop)
-            present |= 1 << 3
+            present += 1 << 3
         if self.padBottom != 0:
             values.append(self.padBottom)
-            present |= 1 << 4
+            present += 1 << 4
         if self.poolWidth != 0:
             values.append(self.poolWidth)
-            present |= 1 << 5
+            present += 1 << 5
         if self.poolHeight != 0:
             values.append(self.poolHeight)
-            present |= 1 << 6
+            present += 1 << 6
         if self.strideX != 0:
             values.append(self.strideX)
-            present |= 1 << 7
+            present += 1 << 7
         if self.strideY != 0:
             values.append(self.strideY)
-            present |= 1 << 8
+            present += 1 << 8
         if self.poolType != 0:
             values.append(self.poolType)
-            present |= 1 << 0
+            present += 1 << 0
         if self.outputShapeRounding != 0:
             values.append(self.outputShapeRounding)
-            present |= 1 << 9
+            present += 1 << 9
         if self.paddingMethod != 0:
             values.append(self.paddingMethod)
-            present |= 1 << 10
+            present += 1 << 10
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 11
+            present += 1 << 11
         known = writer.plans[Pooling2dDescriptor].get(present)
         if known is None or self._extras or type(self) is not Pooling2dDescriptor:
             return writer.table(Pooling2dDescriptor, self, present)
@@ -6768,13 +6810,13 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling3dDescriptor:
+        self = _new(Pooling3dDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Pooling3dDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Pooling3dDescriptor, position)
-        self = _new(Pooling3dDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Pooling3dDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.poolType = (
             _PoolingAlgorithm[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -6838,52 +6880,52 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
         values, present = writer.values, 0
         if self.padLeft != 0:
             values.append(self.padLeft)
-            present |= 1 << 1
+            present += 1 << 1
         if self.padRight != 0:
             values.append(self.padRight)
-            present |= 1 << 2
+            present += 1 << 2
         if self.padTop != 0:
             values.append(self.padTop)
-            present |= 1 << 3
+            present += 1 << 3
         if self.padBottom != 0:
             values.append(self.padBottom)
-            present |= 1 << 4
+            present += 1 << 4
         if self.padFront != 0:
             values.append(self.padFront)
-            present |= 1 << 5
+            present += 1 << 5
         if self.padBack != 0:
             values.append(self.padBack)
-            present |= 1 << 6
+            present += 1 << 6
         if self.poolWidth != 0:
             values.append(self.poolWidth)
-            present |= 1 << 7
+            present += 1 << 7
         if self.poolHeight != 0:
             values.append(self.poolHeight)
-            present |= 1 << 8
+            present += 1 << 8
         if self.poolDepth != 0:
             values.append(self.poolDepth)
-            present |= 1 << 9
+            present += 1 << 9
         if self.strideX != 0:
             values.append(self.strideX)
-            present |= 1 << 10
+            present += 1 << 10
         if self.strideY != 0:
             values.append(self.strideY)
-            present |= 1 << 11
+            present += 1 << 11
         if self.strideZ != 0:
             values.append(self.strideZ)
-            present |= 1 << 12
+            present += 1 << 12
         if self.poolType != 0:
             values.append(self.poolType)
-            present |= 1 << 0
+            present += 1 << 0
         if self.outputShapeRounding != 0:
             values.append(self.outputShapeRounding)
-            present |= 1 << 13
+            present += 1 << 13
         if self.paddingMethod != 0:
             values.append(self.paddingMethod)
-            present |= 1 << 14
+            present += 1 << 14
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 15
+            present += 1 << 15
         known = writer.plans[Pooling3dDescriptor].get(present)
         if known is None or self._extras or type(self) is not Pooling3dDescriptor:
             return writer.table(Pooling3dDescriptor, self, present)
@@ -6922,13 +6964,13 @@ class QuantizeLayer(_Table["QuantizeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizeLayer:
+        self = _new(QuantizeLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[QuantizeLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(QuantizeLayer, position)
-        self = _new(QuantizeLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[QuantizeLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6943,7 +6985,7 @@ class QuantizeLayer(_Table["QuantizeLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[QuantizeLayer].get(present)
         if known is None or self._extras or type(self) is not QuantizeLayer:
             return writer.table(QuantizeLayer, self, present)
@@ -6973,13 +7015,13 @@ class SoftmaxLayer(_Table["SoftmaxLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SoftmaxLayer:
+        self = _new(SoftmaxLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SoftmaxLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SoftmaxLayer, position)
-        self = _new(SoftmaxLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SoftmaxLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SoftmaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7003,10 +7045,10 @@ class SoftmaxLayer(_Table["SoftmaxLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[SoftmaxLayer].get(present)
         if known is None or self._extras or type(self) is not SoftmaxLayer:
             return writer.table(SoftmaxLayer, self, present)
@@ -7032,13 +7074,13 @@ class SoftmaxDescriptor(_Table["SoftmaxDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SoftmaxDescriptor:
+        self = _new(SoftmaxDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SoftmaxDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SoftmaxDescriptor, position)
-        self = _new(SoftmaxDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SoftmaxDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.beta = reader.f32[at + slot[0]] if slot[0] else 0.0
         self.axis = reader.i32[at + slot[1]] if slot[1] else -1
         return self
@@ -7054,10 +7096,10 @@ class SoftmaxDescriptor(_Table["SoftmaxDescriptorView"]):
         values, present = writer.values, 0
         if self.beta != 0 or _copysign(1, self.beta) < 0:
             values.append(self.beta)
-            present |= 1 << 0
+            present += 1 << 0
         if self.axis != -1:
             values.append(self.axis)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[SoftmaxDescriptor].get(present)
         if known is None or self._extras or type(self) is not SoftmaxDescriptor:
             return writer.table(SoftmaxDescriptor, self, present)
@@ -7092,14 +7134,14 @@ class DepthwiseConvolution2dLayer(_Table["DepthwiseConvolution2dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthwiseConvolution2dLayer:
+        self = _new(DepthwiseConvolution2dLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[DepthwiseConvolution2dLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(DepthwiseConvolution2dLayer, position)
-        reader.spend(shape.cost, position)
-        self = _new(DepthwiseConvolution2dLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[DepthwiseConvolution2dLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             DepthwiseConvolution2dDescriptor.decode(reader, at + slot[1])
@@ -7137,16 +7179,16 @@ class DepthwiseConvolution2dLayer(_Table["DepthwiseConvolution2dLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if weights_at:
             values.append((at := at + 4) - weights_at)
-            present |= 1 << 2
+            present += 1 << 2
         if biases_at:
             values.append((at := at + 4) - biases_at)
-            present |= 1 << 3
+            present += 1 << 3
         known = writer.plans[DepthwiseConvolution2dLayer].get(present)
         if (
             known is None
@@ -7210,15 +7252,15 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthwiseConvolution2dDescriptor:
+        self = _new(DepthwiseConvolution2dDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[DepthwiseConvolution2dDescriptor].get(
+        slot = reader.slots[DepthwiseConvolution2dDescriptor].get(
             4 * at - reader.i32[at]
         )
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(DepthwiseConvolution2dDescriptor, position)
-        self = _new(DepthwiseConvolution2dDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -7254,34 +7296,34 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
         values, present = writer.values, 0
         if self.padLeft != 0:
             values.append(self.padLeft)
-            present |= 1 << 0
+            present += 1 << 0
         if self.padRight != 0:
             values.append(self.padRight)
-            present |= 1 << 1
+            present += 1 << 1
         if self.padTop != 0:
             values.append(self.padTop)
-            present |= 1 << 2
+            present += 1 << 2
         if self.padBottom != 0:
             values.append(self.padBottom)
-            present |= 1 << 3
+            present += 1 << 3
         if self.strideX != 0:
             values.append(self.strideX)
-            present |= 1 << 4
+            present += 1 << 4
         if self.strideY != 0:
             values.append(self.strideY)
-            present |= 1 << 5
+            present += 1 << 5
         if self.dilationX != 1:
             values.append(self.dilationX)
-            present |= 1 << 6
+            present += 1 << 6
         if self.dilationY != 1:
             values.append(self.dilationY)
-            present |= 1 << 7
+            present += 1 << 7
         if self.biasEnabled is not False:
             values.append(_BIT[self.biasEnabled])
-            present |= 1 << 8
+            present += 1 << 8
         if self.dataLayout != 1:
             values.append(self.dataLayout)
-            present |= 1 << 9
+            present += 1 << 9
         known = writer.plans[DepthwiseConvolution2dDescriptor].get(present)
         if (
             known is None
@@ -7320,13 +7362,13 @@ class OutputLayer(_Table["OutputLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OutputLayer:
+        self = _new(OutputLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[OutputLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(OutputLayer, position)
-        self = _new(OutputLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[OutputLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = BindableLayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -7343,7 +7385,7 @@ class OutputLayer(_Table["OutputLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[OutputLayer].get(present)
         if known is None or self._extras or type(self) is not OutputLayer:
             return writer.table(OutputLayer, self, present)
@@ -7373,13 +7415,13 @@ class ReshapeLayer(_Table["ReshapeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReshapeLayer:
+        self = _new(ReshapeLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ReshapeLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ReshapeLayer, position)
-        self = _new(ReshapeLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ReshapeLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ReshapeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7403,10 +7445,10 @@ class ReshapeLayer(_Table["ReshapeLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ReshapeLayer].get(present)
         if known is None or self._extras or type(self) is not ReshapeLayer:
             return writer.table(ReshapeLayer, self, present)
@@ -7431,13 +7473,13 @@ class ReshapeDescriptor(_Table["ReshapeDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReshapeDescriptor:
+        self = _new(ReshapeDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ReshapeDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ReshapeDescriptor, position)
-        self = _new(ReshapeDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ReshapeDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.targetShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -7458,7 +7500,7 @@ class ReshapeDescriptor(_Table["ReshapeDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if targetShape_at:
             values.append((at := at + 4) - targetShape_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ReshapeDescriptor].get(present)
         if known is None or self._extras or type(self) is not ReshapeDescriptor:
             return writer.table(ReshapeDescriptor, self, present)
@@ -7488,13 +7530,13 @@ class PermuteLayer(_Table["PermuteLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PermuteLayer:
+        self = _new(PermuteLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[PermuteLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(PermuteLayer, position)
-        self = _new(PermuteLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[PermuteLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             PermuteDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7518,10 +7560,10 @@ class PermuteLayer(_Table["PermuteLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[PermuteLayer].get(present)
         if known is None or self._extras or type(self) is not PermuteLayer:
             return writer.table(PermuteLayer, self, present)
@@ -7546,13 +7588,13 @@ class PermuteDescriptor(_Table["PermuteDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PermuteDescriptor:
+        self = _new(PermuteDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[PermuteDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(PermuteDescriptor, position)
-        self = _new(PermuteDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[PermuteDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.dimMappings = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -7573,7 +7615,7 @@ class PermuteDescriptor(_Table["PermuteDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if dimMappings_at:
             values.append((at := at + 4) - dimMappings_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[PermuteDescriptor].get(present)
         if known is None or self._extras or type(self) is not PermuteDescriptor:
             return writer.table(PermuteDescriptor, self, present)
@@ -7597,13 +7639,13 @@ class ShapeLayer(_Table["ShapeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ShapeLayer:
+        self = _new(ShapeLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ShapeLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ShapeLayer, position)
-        self = _new(ShapeLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ShapeLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -7618,7 +7660,7 @@ class ShapeLayer(_Table["ShapeLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ShapeLayer].get(present)
         if known is None or self._extras or type(self) is not ShapeLayer:
             return writer.table(ShapeLayer, self, present)
@@ -7648,13 +7690,13 @@ class SpaceToBatchNdLayer(_Table["SpaceToBatchNdLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToBatchNdLayer:
+        self = _new(SpaceToBatchNdLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SpaceToBatchNdLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SpaceToBatchNdLayer, position)
-        self = _new(SpaceToBatchNdLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SpaceToBatchNdLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SpaceToBatchNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7678,10 +7720,10 @@ class SpaceToBatchNdLayer(_Table["SpaceToBatchNdLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[SpaceToBatchNdLayer].get(present)
         if known is None or self._extras or type(self) is not SpaceToBatchNdLayer:
             return writer.table(SpaceToBatchNdLayer, self, present)
@@ -7714,13 +7756,13 @@ class SpaceToBatchNdDescriptor(_Table["SpaceToBatchNdDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToBatchNdDescriptor:
+        self = _new(SpaceToBatchNdDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SpaceToBatchNdDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SpaceToBatchNdDescriptor, position)
-        self = _new(SpaceToBatchNdDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SpaceToBatchNdDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.blockShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -7754,13 +7796,13 @@ class SpaceToBatchNdDescriptor(_Table["SpaceToBatchNdDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if blockShape_at:
             values.append((at := at + 4) - blockShape_at)
-            present |= 1 << 0
+            present += 1 << 0
         if padList_at:
             values.append((at := at + 4) - padList_at)
-            present |= 1 << 1
+            present += 1 << 1
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[SpaceToBatchNdDescriptor].get(present)
         if known is None or self._extras or type(self) is not SpaceToBatchNdDescriptor:
             return writer.table(SpaceToBatchNdDescriptor, self, present)
@@ -7792,13 +7834,13 @@ class SpaceToDepthLayer(_Table["SpaceToDepthLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToDepthLayer:
+        self = _new(SpaceToDepthLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SpaceToDepthLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SpaceToDepthLayer, position)
-        self = _new(SpaceToDepthLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SpaceToDepthLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SpaceToDepthDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7822,10 +7864,10 @@ class SpaceToDepthLayer(_Table["SpaceToDepthLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[SpaceToDepthLayer].get(present)
         if known is None or self._extras or type(self) is not SpaceToDepthLayer:
             return writer.table(SpaceToDepthLayer, self, present)
@@ -7853,13 +7895,13 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToDepthDescriptor:
+        self = _new(SpaceToDepthDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SpaceToDepthDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SpaceToDepthDescriptor, position)
-        self = _new(SpaceToDepthDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SpaceToDepthDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.blockSize = reader.u32[at + slot[0]] if slot[0] else 0
         self.dataLayout = (
             _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
@@ -7877,10 +7919,10 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
         values, present = writer.values, 0
         if self.blockSize != 0:
             values.append(self.blockSize)
-            present |= 1 << 0
+            present += 1 << 0
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[SpaceToDepthDescriptor].get(present)
         if known is None or self._extras or type(self) is not SpaceToDepthDescriptor:
             return writer.table(SpaceToDepthDescriptor, self, present)
@@ -7905,13 +7947,13 @@ class SubtractionLayer(_Table["SubtractionLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SubtractionLayer:
+        self = _new(SubtractionLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SubtractionLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SubtractionLayer, position)
-        self = _new(SubtractionLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SubtractionLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -7926,7 +7968,7 @@ class SubtractionLayer(_Table["SubtractionLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[SubtractionLayer].get(present)
         if known is None or self._extras or type(self) is not SubtractionLayer:
             return writer.table(SubtractionLayer, self, present)
@@ -7956,13 +7998,13 @@ class BatchToSpaceNdLayer(_Table["BatchToSpaceNdLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchToSpaceNdLayer:
+        self = _new(BatchToSpaceNdLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BatchToSpaceNdLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BatchToSpaceNdLayer, position)
-        self = _new(BatchToSpaceNdLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BatchToSpaceNdLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             BatchToSpaceNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7986,10 +8028,10 @@ class BatchToSpaceNdLayer(_Table["BatchToSpaceNdLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[BatchToSpaceNdLayer].get(present)
         if known is None or self._extras or type(self) is not BatchToSpaceNdLayer:
             return writer.table(BatchToSpaceNdLayer, self, present)
@@ -8022,13 +8064,13 @@ class BatchToSpaceNdDescriptor(_Table["BatchToSpaceNdDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchToSpaceNdDescriptor:
+        self = _new(BatchToSpaceNdDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BatchToSpaceNdDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BatchToSpaceNdDescriptor, position)
-        self = _new(BatchToSpaceNdDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BatchToSpaceNdDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.blockShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -8058,13 +8100,13 @@ class BatchToSpaceNdDescriptor(_Table["BatchToSpaceNdDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if blockShape_at:
             values.append((at := at + 4) - blockShape_at)
-            present |= 1 << 0
+            present += 1 << 0
         if crops_at:
             values.append((at := at + 4) - crops_at)
-            present |= 1 << 1
+            present += 1 << 1
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[BatchToSpaceNdDescriptor].get(present)
         if known is None or self._extras or type(self) is not BatchToSpaceNdDescriptor:
             return writer.table(BatchToSpaceNdDescriptor, self, present)
@@ -8096,13 +8138,13 @@ class NormalizationLayer(_Table["NormalizationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> NormalizationLayer:
+        self = _new(NormalizationLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[NormalizationLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(NormalizationLayer, position)
-        self = _new(NormalizationLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[NormalizationLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             NormalizationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8126,10 +8168,10 @@ class NormalizationLayer(_Table["NormalizationLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[NormalizationLayer].get(present)
         if known is None or self._extras or type(self) is not NormalizationLayer:
             return writer.table(NormalizationLayer, self, present)
@@ -8178,13 +8220,13 @@ class NormalizationDescriptor(_Table["NormalizationDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> NormalizationDescriptor:
+        self = _new(NormalizationDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[NormalizationDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(NormalizationDescriptor, position)
-        self = _new(NormalizationDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[NormalizationDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.normChannelType = (
             _NormalizationAlgorithmChannel[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -8230,25 +8272,25 @@ class NormalizationDescriptor(_Table["NormalizationDescriptorView"]):
         values, present = writer.values, 0
         if self.normSize != 0:
             values.append(self.normSize)
-            present |= 1 << 2
+            present += 1 << 2
         if self.alpha != 0 or _copysign(1, self.alpha) < 0:
             values.append(self.alpha)
-            present |= 1 << 3
+            present += 1 << 3
         if self.beta != 0 or _copysign(1, self.beta) < 0:
             values.append(self.beta)
-            present |= 1 << 4
+            present += 1 << 4
         if self.k != 0 or _copysign(1, self.k) < 0:
             values.append(self.k)
-            present |= 1 << 5
+            present += 1 << 5
         if self.normChannelType != 0:
             values.append(self.normChannelType)
-            present |= 1 << 0
+            present += 1 << 0
         if self.normMethodType != 0:
             values.append(self.normMethodType)
-            present |= 1 << 1
+            present += 1 << 1
         if self.dataLayout != 1:
             values.append(self.dataLayout)
-            present |= 1 << 6
+            present += 1 << 6
         known = writer.plans[NormalizationDescriptor].get(present)
         if known is None or self._extras or type(self) is not NormalizationDescriptor:
             return writer.table(NormalizationDescriptor, self, present)
@@ -8281,13 +8323,13 @@ class MeanLayer(_Table["MeanLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MeanLayer:
+        self = _new(MeanLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[MeanLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(MeanLayer, position)
-        self = _new(MeanLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[MeanLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             MeanDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8311,10 +8353,10 @@ class MeanLayer(_Table["MeanLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[MeanLayer].get(present)
         if known is None or self._extras or type(self) is not MeanLayer:
             return writer.table(MeanLayer, self, present)
@@ -8342,13 +8384,13 @@ class MeanDescriptor(_Table["MeanDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MeanDescriptor:
+        self = _new(MeanDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[MeanDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(MeanDescriptor, position)
-        self = _new(MeanDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[MeanDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.axis = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         self.keepDims = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         return self
@@ -8367,10 +8409,10 @@ class MeanDescriptor(_Table["MeanDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if axis_at:
             values.append((at := at + 4) - axis_at)
-            present |= 1 << 0
+            present += 1 << 0
         if self.keepDims is not False:
             values.append(_BIT[self.keepDims])
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[MeanDescriptor].get(present)
         if known is None or self._extras or type(self) is not MeanDescriptor:
             return writer.table(MeanDescriptor, self, present)
@@ -8398,13 +8440,13 @@ class PadLayer(_Table["PadLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadLayer:
+        self = _new(PadLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[PadLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(PadLayer, position)
-        self = _new(PadLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[PadLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             PadDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8428,10 +8470,10 @@ class PadLayer(_Table["PadLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[PadLayer].get(present)
         if known is None or self._extras or type(self) is not PadLayer:
             return writer.table(PadLayer, self, present)
@@ -8464,13 +8506,13 @@ class PadDescriptor(_Table["PadDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadDescriptor:
+        self = _new(PadDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[PadDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(PadDescriptor, position)
-        self = _new(PadDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[PadDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.padList = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -8501,13 +8543,13 @@ class PadDescriptor(_Table["PadDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if padList_at:
             values.append((at := at + 4) - padList_at)
-            present |= 1 << 0
+            present += 1 << 0
         if self.padValue != 0 or _copysign(1, self.padValue) < 0:
             values.append(self.padValue)
-            present |= 1 << 1
+            present += 1 << 1
         if self.paddingMode != 0:
             values.append(self.paddingMode)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[PadDescriptor].get(present)
         if known is None or self._extras or type(self) is not PadDescriptor:
             return writer.table(PadDescriptor, self, present)
@@ -8533,13 +8575,13 @@ class RsqrtLayer(_Table["RsqrtLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> RsqrtLayer:
+        self = _new(RsqrtLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[RsqrtLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(RsqrtLayer, position)
-        self = _new(RsqrtLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[RsqrtLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -8554,7 +8596,7 @@ class RsqrtLayer(_Table["RsqrtLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[RsqrtLayer].get(present)
         if known is None or self._extras or type(self) is not RsqrtLayer:
             return writer.table(RsqrtLayer, self, present)
@@ -8592,14 +8634,14 @@ class BatchNormalizationLayer(_Table["BatchNormalizationLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormalizationLayer:
+        self = _new(BatchNormalizationLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BatchNormalizationLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BatchNormalizationLayer, position)
-        reader.spend(shape.cost, position)
-        self = _new(BatchNormalizationLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BatchNormalizationLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             BatchNormalizationDescriptor.decode(reader, at + slot[1])
@@ -8643,22 +8685,22 @@ class BatchNormalizationLayer(_Table["BatchNormalizationLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if mean_at:
             values.append((at := at + 4) - mean_at)
-            present |= 1 << 2
+            present += 1 << 2
         if variance_at:
             values.append((at := at + 4) - variance_at)
-            present |= 1 << 3
+            present += 1 << 3
         if beta_at:
             values.append((at := at + 4) - beta_at)
-            present |= 1 << 4
+            present += 1 << 4
         if gamma_at:
             values.append((at := at + 4) - gamma_at)
-            present |= 1 << 5
+            present += 1 << 5
         known = writer.plans[BatchNormalizationLayer].get(present)
         if known is None or self._extras or type(self) is not BatchNormalizationLayer:
             return writer.table(BatchNormalizationLayer, self, present)
@@ -8690,13 +8732,13 @@ class BatchNormalizationDescriptor(_Table["BatchNormalizationDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormalizationDescriptor:
+        self = _new(BatchNormalizationDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BatchNormalizationDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BatchNormalizationDescriptor, position)
-        self = _new(BatchNormalizationDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BatchNormalizationDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.eps = reader.f32[at + slot[0]] if slot[0] else 0.0
         self.dataLayout = (
             _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
@@ -8714,10 +8756,10 @@ class BatchNormalizationDescriptor(_Table["BatchNormalizationDescriptorView"]):
         values, present = writer.values, 0
         if self.eps != 0 or _copysign(1, self.eps) < 0:
             values.append(self.eps)
-            present |= 1 << 0
+            present += 1 << 0
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[BatchNormalizationDescriptor].get(present)
         if (
             known is None
@@ -8752,13 +8794,13 @@ class ResizeBilinearLayer(_Table["ResizeBilinearLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeBilinearLayer:
+        self = _new(ResizeBilinearLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ResizeBilinearLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ResizeBilinearLayer, position)
-        self = _new(ResizeBilinearLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ResizeBilinearLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ResizeBilinearDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8782,10 +8824,10 @@ class ResizeBilinearLayer(_Table["ResizeBilinearLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ResizeBilinearLayer].get(present)
         if known is None or self._extras or type(self) is not ResizeBilinearLayer:
             return writer.table(ResizeBilinearLayer, self, present)
@@ -8828,13 +8870,13 @@ class ResizeBilinearDescriptor(_Table["ResizeBilinearDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeBilinearDescriptor:
+        self = _new(ResizeBilinearDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ResizeBilinearDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ResizeBilinearDescriptor, position)
-        self = _new(ResizeBilinearDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ResizeBilinearDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.targetWidth = reader.u32[at + slot[0]] if slot[0] else 0
         self.targetHeight = reader.u32[at + slot[1]] if slot[1] else 0
         self.dataLayout = (
@@ -8858,19 +8900,19 @@ class ResizeBilinearDescriptor(_Table["ResizeBilinearDescriptorView"]):
         values, present = writer.values, 0
         if self.targetWidth != 0:
             values.append(self.targetWidth)
-            present |= 1 << 0
+            present += 1 << 0
         if self.targetHeight != 0:
             values.append(self.targetHeight)
-            present |= 1 << 1
+            present += 1 << 1
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 2
+            present += 1 << 2
         if self.alignCorners is not False:
             values.append(_BIT[self.alignCorners])
-            present |= 1 << 3
+            present += 1 << 3
         if self.halfPixelCenters is not False:
             values.append(_BIT[self.halfPixelCenters])
-            present |= 1 << 4
+            present += 1 << 4
         known = writer.plans[ResizeBilinearDescriptor].get(present)
         if known is None or self._extras or type(self) is not ResizeBilinearDescriptor:
             return writer.table(ResizeBilinearDescriptor, self, present)
@@ -8904,13 +8946,13 @@ class SliceLayer(_Table["SliceLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SliceLayer:
+        self = _new(SliceLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SliceLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SliceLayer, position)
-        self = _new(SliceLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SliceLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SliceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8934,10 +8976,10 @@ class SliceLayer(_Table["SliceLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[SliceLayer].get(present)
         if known is None or self._extras or type(self) is not SliceLayer:
             return writer.table(SliceLayer, self, present)
@@ -8968,13 +9010,13 @@ class SliceDescriptor(_Table["SliceDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SliceDescriptor:
+        self = _new(SliceDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SliceDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SliceDescriptor, position)
-        self = _new(SliceDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SliceDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.begin = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         self.size = reader.numbers(at + slot[1], _UINTS) if slot[1] else _UINTS.absent
         return self
@@ -8996,10 +9038,10 @@ class SliceDescriptor(_Table["SliceDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if begin_at:
             values.append((at := at + 4) - begin_at)
-            present |= 1 << 0
+            present += 1 << 0
         if size_at:
             values.append((at := at + 4) - size_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[SliceDescriptor].get(present)
         if known is None or self._extras or type(self) is not SliceDescriptor:
             return writer.table(SliceDescriptor, self, present)
@@ -9030,13 +9072,13 @@ class StridedSliceLayer(_Table["StridedSliceLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StridedSliceLayer:
+        self = _new(StridedSliceLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[StridedSliceLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(StridedSliceLayer, position)
-        self = _new(StridedSliceLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[StridedSliceLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StridedSliceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9060,10 +9102,10 @@ class StridedSliceLayer(_Table["StridedSliceLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[StridedSliceLayer].get(present)
         if known is None or self._extras or type(self) is not StridedSliceLayer:
             return writer.table(StridedSliceLayer, self, present)
@@ -9118,13 +9160,13 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StridedSliceDescriptor:
+        self = _new(StridedSliceDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[StridedSliceDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(StridedSliceDescriptor, position)
-        self = _new(StridedSliceDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[StridedSliceDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.begin = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         self.end = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         self.stride = reader.numbers(at + slot[2], _INTS) if slot[2] else _INTS.absent
@@ -9163,31 +9205,31 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if begin_at:
             values.append((at := at + 4) - begin_at)
-            present |= 1 << 0
+            present += 1 << 0
         if end_at:
             values.append((at := at + 4) - end_at)
-            present |= 1 << 1
+            present += 1 << 1
         if stride_at:
             values.append((at := at + 4) - stride_at)
-            present |= 1 << 2
+            present += 1 << 2
         if self.beginMask != 0:
             values.append(self.beginMask)
-            present |= 1 << 3
+            present += 1 << 3
         if self.endMask != 0:
             values.append(self.endMask)
-            present |= 1 << 4
+            present += 1 << 4
         if self.shrinkAxisMask != 0:
             values.append(self.shrinkAxisMask)
-            present |= 1 << 5
+            present += 1 << 5
         if self.ellipsisMask != 0:
             values.append(self.ellipsisMask)
-            present |= 1 << 6
+            present += 1 << 6
         if self.newAxisMask != 0:
             values.append(self.newAxisMask)
-            present |= 1 << 7
+            present += 1 << 7
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 8
+            present += 1 << 8
         known = writer.plans[StridedSliceDescriptor].get(present)
         if known is None or self._extras or type(self) is not StridedSliceDescriptor:
             return writer.table(StridedSliceDescriptor, self, present)
@@ -9225,13 +9267,13 @@ class ConcatLayer(_Table["ConcatLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConcatLayer:
+        self = _new(ConcatLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ConcatLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ConcatLayer, position)
-        self = _new(ConcatLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ConcatLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             OriginsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9255,10 +9297,10 @@ class ConcatLayer(_Table["ConcatLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ConcatLayer].get(present)
         if known is None or self._extras or type(self) is not ConcatLayer:
             return writer.table(ConcatLayer, self, present)
@@ -9289,13 +9331,13 @@ class MergerLayer(_Table["MergerLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MergerLayer:
+        self = _new(MergerLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[MergerLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(MergerLayer, position)
-        self = _new(MergerLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[MergerLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             OriginsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9319,10 +9361,10 @@ class MergerLayer(_Table["MergerLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[MergerLayer].get(present)
         if known is None or self._extras or type(self) is not MergerLayer:
             return writer.table(MergerLayer, self, present)
@@ -9347,13 +9389,13 @@ class UintVector(_Table["UintVectorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> UintVector:
+        self = _new(UintVector)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[UintVector].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(UintVector, position)
-        self = _new(UintVector)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[UintVector].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.data = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         return self
 
@@ -9370,7 +9412,7 @@ class UintVector(_Table["UintVectorView"]):
         values, at, present = writer.values, writer.size, 0
         if data_at:
             values.append((at := at + 4) - data_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[UintVector].get(present)
         if known is None or self._extras or type(self) is not UintVector:
             return writer.table(UintVector, self, present)
@@ -9406,13 +9448,13 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OriginsDescriptor:
+        self = _new(OriginsDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[OriginsDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(OriginsDescriptor, position)
-        self = _new(OriginsDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[OriginsDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.concatAxis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numViews = reader.u32[at + slot[1]] if slot[1] else 0
         self.numDimensions = reader.u32[at + slot[2]] if slot[2] else 0
@@ -9435,16 +9477,16 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if viewOrigins_at:
             values.append((at := at + 4) - viewOrigins_at)
-            present |= 1 << 3
+            present += 1 << 3
         if self.concatAxis != 0:
             values.append(self.concatAxis)
-            present |= 1 << 0
+            present += 1 << 0
         if self.numViews != 0:
             values.append(self.numViews)
-            present |= 1 << 1
+            present += 1 << 1
         if self.numDimensions != 0:
             values.append(self.numDimensions)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[OriginsDescriptor].get(present)
         if known is None or self._extras or type(self) is not OriginsDescriptor:
             return writer.table(OriginsDescriptor, self, present)
@@ -9483,13 +9525,13 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ViewsDescriptor:
+        self = _new(ViewsDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ViewsDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ViewsDescriptor, position)
-        self = _new(ViewsDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ViewsDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.origins = (
             OriginsDescriptor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -9519,16 +9561,16 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if origins_at:
             values.append((at := at + 4) - origins_at)
-            present |= 1 << 0
+            present += 1 << 0
         if viewSizes_at:
             values.append((at := at + 4) - viewSizes_at)
-            present |= 1 << 1
+            present += 1 << 1
         if self.axis != 0:
             values.append(self.axis)
-            present |= 1 << 3
+            present += 1 << 3
         if self.hasAxis is not False:
             values.append(_BIT[self.hasAxis])
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[ViewsDescriptor].get(present)
         if known is None or self._extras or type(self) is not ViewsDescriptor:
             return writer.table(ViewsDescriptor, self, present)
@@ -9561,13 +9603,13 @@ class SplitterLayer(_Table["SplitterLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SplitterLayer:
+        self = _new(SplitterLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SplitterLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SplitterLayer, position)
-        self = _new(SplitterLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SplitterLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ViewsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9591,10 +9633,10 @@ class SplitterLayer(_Table["SplitterLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[SplitterLayer].get(present)
         if known is None or self._extras or type(self) is not SplitterLayer:
             return writer.table(SplitterLayer, self, present)
@@ -9627,13 +9669,13 @@ class DetectionPostProcessLayer(_Table["DetectionPostProcessLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DetectionPostProcessLayer:
+        self = _new(DetectionPostProcessLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[DetectionPostProcessLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(DetectionPostProcessLayer, position)
-        self = _new(DetectionPostProcessLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[DetectionPostProcessLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             DetectionPostProcessDescriptor.decode(reader, at + slot[1])
@@ -9666,13 +9708,13 @@ class DetectionPostProcessLayer(_Table["DetectionPostProcessLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if anchors_at:
             values.append((at := at + 4) - anchors_at)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[DetectionPostProcessLayer].get(present)
         if known is None or self._extras or type(self) is not DetectionPostProcessLayer:
             return writer.table(DetectionPostProcessLayer, self, present)
@@ -9734,15 +9776,13 @@ class DetectionPostProcessDescriptor(_Table["DetectionPostProcessDescriptorView"
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DetectionPostProcessDescriptor:
+        self = _new(DetectionPostProcessDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[DetectionPostProcessDescriptor].get(
-            4 * at - reader.i32[at]
-        )
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(DetectionPostProcessDescriptor, position)
-        self = _new(DetectionPostProcessDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[DetectionPostProcessDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.maxDetections = reader.u32[at + slot[0]] if slot[0] else 0
         self.maxClassesPerDetection = reader.u32[at + slot[1]] if slot[1] else 0
         self.detectionsPerClass = reader.u32[at + slot[2]] if slot[2] else 0
@@ -9778,37 +9818,37 @@ class DetectionPostProcessDescriptor(_Table["DetectionPostProcessDescriptorView"
         values, present = writer.values, 0
         if self.maxDetections != 0:
             values.append(self.maxDetections)
-            present |= 1 << 0
+            present += 1 << 0
         if self.maxClassesPerDetection != 0:
             values.append(self.maxClassesPerDetection)
-            present |= 1 << 1
+            present += 1 << 1
         if self.detectionsPerClass != 0:
             values.append(self.detectionsPerClass)
-            present |= 1 << 2
+            present += 1 << 2
         if self.nmsScoreThreshold != 0 or _copysign(1, self.nmsScoreThreshold) < 0:
             values.append(self.nmsScoreThreshold)
-            present |= 1 << 3
+            present += 1 << 3
         if self.nmsIouThreshold != 0 or _copysign(1, self.nmsIouThreshold) < 0:
             values.append(self.nmsIouThreshold)
-            present |= 1 << 4
+            present += 1 << 4
         if self.numClasses != 0:
             values.append(self.numClasses)
-            present |= 1 << 5
+            present += 1 << 5
         if self.scaleX != 0 or _copysign(1, self.scaleX) < 0:
             values.append(self.scaleX)
-            present |= 1 << 7
+            present += 1 << 7
         if self.scaleY != 0 or _copysign(1, self.scaleY) < 0:
             values.append(self.scaleY)
-            present |= 1 << 8
+            present += 1 << 8
         if self.scaleW != 0 or _copysign(1, self.scaleW) < 0:
             values.append(self.scaleW)
-            present |= 1 << 9
+            present += 1 << 9
         if self.scaleH != 0 or _copysign(1, self.scaleH) < 0:
             values.append(self.scaleH)
-            present |= 1 << 10
+            present += 1 << 10
         if self.useRegularNms is not False:
             values.append(_BIT[self.useRegularNms])
-            present |= 1 << 6
+            present += 1 << 6
         known = writer.plans[DetectionPostProcessDescriptor].get(present)
         if (
             known is None
@@ -9912,14 +9952,14 @@ class LstmInputParams(_Table["LstmInputParamsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmInputParams:
+        self = _new(LstmInputParams)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LstmInputParams].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LstmInputParams, position)
-        reader.spend(shape.cost, position)
-        self = _new(LstmInputParams)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LstmInputParams].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.inputToForgetWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -10144,67 +10184,67 @@ class LstmInputParams(_Table["LstmInputParamsView"]):
         values, at, present = writer.values, writer.size, 0
         if inputToForgetWeights_at:
             values.append((at := at + 4) - inputToForgetWeights_at)
-            present |= 1 << 0
+            present += 1 << 0
         if inputToCellWeights_at:
             values.append((at := at + 4) - inputToCellWeights_at)
-            present |= 1 << 1
+            present += 1 << 1
         if inputToOutputWeights_at:
             values.append((at := at + 4) - inputToOutputWeights_at)
-            present |= 1 << 2
+            present += 1 << 2
         if recurrentToForgetWeights_at:
             values.append((at := at + 4) - recurrentToForgetWeights_at)
-            present |= 1 << 3
+            present += 1 << 3
         if recurrentToCellWeights_at:
             values.append((at := at + 4) - recurrentToCellWeights_at)
-            present |= 1 << 4
+            present += 1 << 4
         if recurrentToOutputWeights_at:
             values.append((at := at + 4) - recurrentToOutputWeights_at)
-            present |= 1 << 5
+            present += 1 << 5
         if forgetGateBias_at:
             values.append((at := at + 4) - forgetGateBias_at)
-            present |= 1 << 6
+            present += 1 << 6
         if cellBias_at:
             values.append((at := at + 4) - cellBias_at)
-            present |= 1 << 7
+            present += 1 << 7
         if outputGateBias_at:
             values.append((at := at + 4) - outputGateBias_at)
-            present |= 1 << 8
+            present += 1 << 8
         if inputToInputWeights_at:
             values.append((at := at + 4) - inputToInputWeights_at)
-            present |= 1 << 9
+            present += 1 << 9
         if recurrentToInputWeights_at:
             values.append((at := at + 4) - recurrentToInputWeights_at)
-            present |= 1 << 10
+            present += 1 << 10
         if cellToInputWeights_at:
             values.append((at := at + 4) - cellToInputWeights_at)
-            present |= 1 << 11
+            present += 1 << 11
         if inputGateBias_at:
             values.append((at := at + 4) - inputGateBias_at)
-            present |= 1 << 12
+            present += 1 << 12
         if projectionWeights_at:
             values.append((at := at + 4) - projectionWeights_at)
-            present |= 1 << 13
+            present += 1 << 13
         if projectionBias_at:
             values.append((at := at + 4) - projectionBias_at)
-            present |= 1 << 14
+            present += 1 << 14
         if cellToForgetWeights_at:
             values.append((at := at + 4) - cellToForgetWeights_at)
-            present |= 1 << 15
+            present += 1 << 15
         if cellToOutputWeights_at:
             values.append((at := at + 4) - cellToOutputWeights_at)
-            present |= 1 << 16
+            present += 1 << 16
         if inputLayerNormWeights_at:
             values.append((at := at + 4) - inputLayerNormWeights_at)
-            present |= 1 << 17
+            present += 1 << 17
         if forgetLayerNormWeights_at:
             values.append((at := at + 4) - forgetLayerNormWeights_at)
-            present |= 1 << 18
+            present += 1 << 18
         if cellLayerNormWeights_at:
             values.append((at := at + 4) - cellLayerNormWeights_at)
-            present |= 1 << 19
+            present += 1 << 19
         if outputLayerNormWeights_at:
             values.append((at := at + 4) - outputLayerNormWeights_at)
-            present |= 1 << 20
+            present += 1 << 20
         known = writer.plans[LstmInputParams].get(present)
         if known is None or self._extras or type(self) is not LstmInputParams:
             return writer.table(LstmInputParams, self, present)
@@ -10272,13 +10312,13 @@ class LstmDescriptor(_Table["LstmDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmDescriptor:
+        self = _new(LstmDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LstmDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LstmDescriptor, position)
-        self = _new(LstmDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LstmDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.activationFunc = reader.u32[at + slot[0]] if slot[0] else 0
         self.clippingThresCell = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.clippingThresProj = reader.f32[at + slot[2]] if slot[2] else 0.0
@@ -10304,25 +10344,25 @@ class LstmDescriptor(_Table["LstmDescriptorView"]):
         values, present = writer.values, 0
         if self.activationFunc != 0:
             values.append(self.activationFunc)
-            present |= 1 << 0
+            present += 1 << 0
         if self.clippingThresCell != 0 or _copysign(1, self.clippingThresCell) < 0:
             values.append(self.clippingThresCell)
-            present |= 1 << 1
+            present += 1 << 1
         if self.clippingThresProj != 0 or _copysign(1, self.clippingThresProj) < 0:
             values.append(self.clippingThresProj)
-            present |= 1 << 2
+            present += 1 << 2
         if self.cifgEnabled is not True:
             values.append(_BIT[self.cifgEnabled])
-            present |= 1 << 3
+            present += 1 << 3
         if self.peepholeEnabled is not False:
             values.append(_BIT[self.peepholeEnabled])
-            present |= 1 << 4
+            present += 1 << 4
         if self.projectionEnabled is not False:
             values.append(_BIT[self.projectionEnabled])
-            present |= 1 << 5
+            present += 1 << 5
         if self.layerNormEnabled is not False:
             values.append(_BIT[self.layerNormEnabled])
-            present |= 1 << 6
+            present += 1 << 6
         known = writer.plans[LstmDescriptor].get(present)
         if known is None or self._extras or type(self) is not LstmDescriptor:
             return writer.table(LstmDescriptor, self, present)
@@ -10360,13 +10400,13 @@ class LstmLayer(_Table["LstmLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmLayer:
+        self = _new(LstmLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[LstmLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(LstmLayer, position)
-        self = _new(LstmLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[LstmLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LstmDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -10399,13 +10439,13 @@ class LstmLayer(_Table["LstmLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if inputParams_at:
             values.append((at := at + 4) - inputParams_at)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[LstmLayer].get(present)
         if known is None or self._extras or type(self) is not LstmLayer:
             return writer.table(LstmLayer, self, present)
@@ -10497,14 +10537,14 @@ class QLstmInputParams(_Table["QLstmInputParamsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmInputParams:
+        self = _new(QLstmInputParams)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[QLstmInputParams].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(QLstmInputParams, position)
-        reader.spend(shape.cost, position)
-        self = _new(QLstmInputParams)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[QLstmInputParams].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.inputToForgetWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -10729,67 +10769,67 @@ class QLstmInputParams(_Table["QLstmInputParamsView"]):
         values, at, present = writer.values, writer.size, 0
         if inputToForgetWeights_at:
             values.append((at := at + 4) - inputToForgetWeights_at)
-            present |= 1 << 0
+            present += 1 << 0
         if inputToCellWeights_at:
             values.append((at := at + 4) - inputToCellWeights_at)
-            present |= 1 << 1
+            present += 1 << 1
         if inputToOutputWeights_at:
             values.append((at := at + 4) - inputToOutputWeights_at)
-            present |= 1 << 2
+            present += 1 << 2
         if recurrentToForgetWeights_at:
             values.append((at := at + 4) - recurrentToForgetWeights_at)
-            present |= 1 << 3
+            present += 1 << 3
         if recurrentToCellWeights_at:
             values.append((at := at + 4) - recurrentToCellWeights_at)
-            present |= 1 << 4
+            present += 1 << 4
         if recurrentToOutputWeights_at:
             values.append((at := at + 4) - recurrentToOutputWeights_at)
-            present |= 1 << 5
+            present += 1 << 5
         if forgetGateBias_at:
             values.append((at := at + 4) - forgetGateBias_at)
-            present |= 1 << 6
+            present += 1 << 6
         if cellBias_at:
             values.append((at := at + 4) - cellBias_at)
-            present |= 1 << 7
+            present += 1 << 7
         if outputGateBias_at:
             values.append((at := at + 4) - outputGateBias_at)
-            present |= 1 << 8
+            present += 1 << 8
         if inputToInputWeights_at:
             values.append((at := at + 4) - inputToInputWeights_at)
-            present |= 1 << 9
+            present += 1 << 9
         if recurrentToInputWeights_at:
             values.append((at := at + 4) - recurrentToInputWeights_at)
-            present |= 1 << 10
+            present += 1 << 10
         if inputGateBias_at:
             values.append((at := at + 4) - inputGateBias_at)
-            present |= 1 << 11
+            present += 1 << 11
         if projectionWeights_at:
             values.append((at := at + 4) - projectionWeights_at)
-            present |= 1 << 12
+            present += 1 << 12
         if projectionBias_at:
             values.append((at := at + 4) - projectionBias_at)
-            present |= 1 << 13
+            present += 1 << 13
         if cellToInputWeights_at:
             values.append((at := at + 4) - cellToInputWeights_at)
-            present |= 1 << 14
+            present += 1 << 14
         if cellToForgetWeights_at:
             values.append((at := at + 4) - cellToForgetWeights_at)
-            present |= 1 << 15
+            present += 1 << 15
         if cellToOutputWeights_at:
             values.append((at := at + 4) - cellToOutputWeights_at)
-            present |= 1 << 16
+            present += 1 << 16
         if inputLayerNormWeights_at:
             values.append((at := at + 4) - inputLayerNormWeights_at)
-            present |= 1 << 17
+            present += 1 << 17
         if forgetLayerNormWeights_at:
             values.append((at := at + 4) - forgetLayerNormWeights_at)
-            present |= 1 << 18
+            present += 1 << 18
         if cellLayerNormWeights_at:
             values.append((at := at + 4) - cellLayerNormWeights_at)
-            present |= 1 << 19
+            present += 1 << 19
         if outputLayerNormWeights_at:
             values.append((at := at + 4) - outputLayerNormWeights_at)
-            present |= 1 << 20
+            present += 1 << 20
         known = writer.plans[QLstmInputParams].get(present)
         if known is None or self._extras or type(self) is not QLstmInputParams:
             return writer.table(QLstmInputParams, self, present)
@@ -10872,13 +10912,13 @@ class QLstmDescriptor(_Table["QLstmDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmDescriptor:
+        self = _new(QLstmDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[QLstmDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(QLstmDescriptor, position)
-        self = _new(QLstmDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[QLstmDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.cifgEnabled = reader.u8[4 * at + slot[0]] != 0 if slot[0] else True
         self.peepholeEnabled = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         self.projectionEnabled = reader.u8[4 * at + slot[2]] != 0 if slot[2] else False
@@ -10922,52 +10962,52 @@ class QLstmDescriptor(_Table["QLstmDescriptorView"]):
         values, present = writer.values, 0
         if self.cellClip != 0 or _copysign(1, self.cellClip) < 0:
             values.append(self.cellClip)
-            present |= 1 << 4
+            present += 1 << 4
         if self.projectionClip != 0 or _copysign(1, self.projectionClip) < 0:
             values.append(self.projectionClip)
-            present |= 1 << 5
+            present += 1 << 5
         if (
             self.inputIntermediateScale != 0
             or _copysign(1, self.inputIntermediateScale) < 0
         ):
             values.append(self.inputIntermediateScale)
-            present |= 1 << 6
+            present += 1 << 6
         if (
             self.forgetIntermediateScale != 0
             or _copysign(1, self.forgetIntermediateScale) < 0
         ):
             values.append(self.forgetIntermediateScale)
-            present |= 1 << 7
+            present += 1 << 7
         if (
             self.cellIntermediateScale != 0
             or _copysign(1, self.cellIntermediateScale) < 0
         ):
             values.append(self.cellIntermediateScale)
-            present |= 1 << 8
+            present += 1 << 8
         if (
             self.outputIntermediateScale != 0
             or _copysign(1, self.outputIntermediateScale) < 0
         ):
             values.append(self.outputIntermediateScale)
-            present |= 1 << 9
+            present += 1 << 9
         if self.hiddenStateZeroPoint != 0:
             values.append(self.hiddenStateZeroPoint)
-            present |= 1 << 10
+            present += 1 << 10
         if self.hiddenStateScale != 0 or _copysign(1, self.hiddenStateScale) < 0:
             values.append(self.hiddenStateScale)
-            present |= 1 << 11
+            present += 1 << 11
         if self.cifgEnabled is not True:
             values.append(_BIT[self.cifgEnabled])
-            present |= 1 << 0
+            present += 1 << 0
         if self.peepholeEnabled is not False:
             values.append(_BIT[self.peepholeEnabled])
-            present |= 1 << 1
+            present += 1 << 1
         if self.projectionEnabled is not False:
             values.append(_BIT[self.projectionEnabled])
-            present |= 1 << 2
+            present += 1 << 2
         if self.layerNormEnabled is not False:
             values.append(_BIT[self.layerNormEnabled])
-            present |= 1 << 3
+            present += 1 << 3
         known = writer.plans[QLstmDescriptor].get(present)
         if known is None or self._extras or type(self) is not QLstmDescriptor:
             return writer.table(QLstmDescriptor, self, present)
@@ -11010,13 +11050,13 @@ class QLstmLayer(_Table["QLstmLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmLayer:
+        self = _new(QLstmLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[QLstmLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(QLstmLayer, position)
-        self = _new(QLstmLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[QLstmLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             QLstmDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -11049,13 +11089,13 @@ class QLstmLayer(_Table["QLstmLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if inputParams_at:
             values.append((at := at + 4) - inputParams_at)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[QLstmLayer].get(present)
         if known is None or self._extras or type(self) is not QLstmLayer:
             return writer.table(QLstmLayer, self, present)
@@ -11120,14 +11160,14 @@ class QuantizedLstmInputParams(_Table["QuantizedLstmInputParamsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizedLstmInputParams:
+        self = _new(QuantizedLstmInputParams)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[QuantizedLstmInputParams].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(QuantizedLstmInputParams, position)
-        reader.spend(shape.cost, position)
-        self = _new(QuantizedLstmInputParams)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[QuantizedLstmInputParams].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.inputToInputWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -11259,40 +11299,40 @@ class QuantizedLstmInputParams(_Table["QuantizedLstmInputParamsView"]):
         values, at, present = writer.values, writer.size, 0
         if inputToInputWeights_at:
             values.append((at := at + 4) - inputToInputWeights_at)
-            present |= 1 << 0
+            present += 1 << 0
         if inputToForgetWeights_at:
             values.append((at := at + 4) - inputToForgetWeights_at)
-            present |= 1 << 1
+            present += 1 << 1
         if inputToCellWeights_at:
             values.append((at := at + 4) - inputToCellWeights_at)
-            present |= 1 << 2
+            present += 1 << 2
         if inputToOutputWeights_at:
             values.append((at := at + 4) - inputToOutputWeights_at)
-            present |= 1 << 3
+            present += 1 << 3
         if recurrentToInputWeights_at:
             values.append((at := at + 4) - recurrentToInputWeights_at)
-            present |= 1 << 4
+            present += 1 << 4
         if recurrentToForgetWeights_at:
             values.append((at := at + 4) - recurrentToForgetWeights_at)
-            present |= 1 << 5
+            present += 1 << 5
         if recurrentToCellWeights_at:
             values.append((at := at + 4) - recurrentToCellWeights_at)
-            present |= 1 << 6
+            present += 1 << 6
         if recurrentToOutputWeights_at:
             values.append((at := at + 4) - recurrentToOutputWeights_at)
-            present |= 1 << 7
+            present += 1 << 7
         if inputGateBias_at:
             values.append((at := at + 4) - inputGateBias_at)
-            present |= 1 << 8
+            present += 1 << 8
         if forgetGateBias_at:
             values.append((at := at + 4) - forgetGateBias_at)
-            present |= 1 << 9
+            present += 1 << 9
         if cellBias_at:
             values.append((at := at + 4) - cellBias_at)
-            present |= 1 << 10
+            present += 1 << 10
         if outputGateBias_at:
             values.append((at := at + 4) - outputGateBias_at)
-            present |= 1 << 11
+            present += 1 << 11
         known = writer.plans[QuantizedLstmInputParams].get(present)
         if known is None or self._extras or type(self) is not QuantizedLstmInputParams:
             return writer.table(QuantizedLstmInputParams, self, present)
@@ -11333,13 +11373,13 @@ class QuantizedLstmLayer(_Table["QuantizedLstmLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizedLstmLayer:
+        self = _new(QuantizedLstmLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[QuantizedLstmLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(QuantizedLstmLayer, position)
-        self = _new(QuantizedLstmLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[QuantizedLstmLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.inputParams = (
             QuantizedLstmInputParams.decode(reader, at + slot[1]) if slot[1] else None
@@ -11363,10 +11403,10 @@ class QuantizedLstmLayer(_Table["QuantizedLstmLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if inputParams_at:
             values.append((at := at + 4) - inputParams_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[QuantizedLstmLayer].get(present)
         if known is None or self._extras or type(self) is not QuantizedLstmLayer:
             return writer.table(QuantizedLstmLayer, self, present)
@@ -11391,13 +11431,13 @@ class DequantizeLayer(_Table["DequantizeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DequantizeLayer:
+        self = _new(DequantizeLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[DequantizeLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(DequantizeLayer, position)
-        self = _new(DequantizeLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[DequantizeLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -11412,7 +11452,7 @@ class DequantizeLayer(_Table["DequantizeLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[DequantizeLayer].get(present)
         if known is None or self._extras or type(self) is not DequantizeLayer:
             return writer.table(DequantizeLayer, self, present)
@@ -11436,13 +11476,13 @@ class MergeLayer(_Table["MergeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MergeLayer:
+        self = _new(MergeLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[MergeLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(MergeLayer, position)
-        self = _new(MergeLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[MergeLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -11457,7 +11497,7 @@ class MergeLayer(_Table["MergeLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[MergeLayer].get(present)
         if known is None or self._extras or type(self) is not MergeLayer:
             return writer.table(MergeLayer, self, present)
@@ -11481,13 +11521,13 @@ class SwitchLayer(_Table["SwitchLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SwitchLayer:
+        self = _new(SwitchLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SwitchLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SwitchLayer, position)
-        self = _new(SwitchLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SwitchLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -11502,7 +11542,7 @@ class SwitchLayer(_Table["SwitchLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[SwitchLayer].get(present)
         if known is None or self._extras or type(self) is not SwitchLayer:
             return writer.table(SwitchLayer, self, present)
@@ -11526,13 +11566,13 @@ class PreluLayer(_Table["PreluLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PreluLayer:
+        self = _new(PreluLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[PreluLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(PreluLayer, position)
-        self = _new(PreluLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[PreluLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -11547,7 +11587,7 @@ class PreluLayer(_Table["PreluLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[PreluLayer].get(present)
         if known is None or self._extras or type(self) is not PreluLayer:
             return writer.table(PreluLayer, self, present)
@@ -11581,14 +11621,14 @@ class TransposeConvolution2dLayer(_Table["TransposeConvolution2dLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeConvolution2dLayer:
+        self = _new(TransposeConvolution2dLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TransposeConvolution2dLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TransposeConvolution2dLayer, position)
-        reader.spend(shape.cost, position)
-        self = _new(TransposeConvolution2dLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[TransposeConvolution2dLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             TransposeConvolution2dDescriptor.decode(reader, at + slot[1])
@@ -11626,16 +11666,16 @@ class TransposeConvolution2dLayer(_Table["TransposeConvolution2dLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if weights_at:
             values.append((at := at + 4) - weights_at)
-            present |= 1 << 2
+            present += 1 << 2
         if biases_at:
             values.append((at := at + 4) - biases_at)
-            present |= 1 << 3
+            present += 1 << 3
         known = writer.plans[TransposeConvolution2dLayer].get(present)
         if (
             known is None
@@ -11693,15 +11733,15 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeConvolution2dDescriptor:
+        self = _new(TransposeConvolution2dDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TransposeConvolution2dDescriptor].get(
+        slot = reader.slots[TransposeConvolution2dDescriptor].get(
             4 * at - reader.i32[at]
         )
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TransposeConvolution2dDescriptor, position)
-        self = _new(TransposeConvolution2dDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -11733,28 +11773,28 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
         values, present = writer.values, 0
         if self.padLeft != 0:
             values.append(self.padLeft)
-            present |= 1 << 0
+            present += 1 << 0
         if self.padRight != 0:
             values.append(self.padRight)
-            present |= 1 << 1
+            present += 1 << 1
         if self.padTop != 0:
             values.append(self.padTop)
-            present |= 1 << 2
+            present += 1 << 2
         if self.padBottom != 0:
             values.append(self.padBottom)
-            present |= 1 << 3
+            present += 1 << 3
         if self.strideX != 0:
             values.append(self.strideX)
-            present |= 1 << 4
+            present += 1 << 4
         if self.strideY != 0:
             values.append(self.strideY)
-            present |= 1 << 5
+            present += 1 << 5
         if self.biasEnabled is not False:
             values.append(_BIT[self.biasEnabled])
-            present |= 1 << 6
+            present += 1 << 6
         if self.dataLayout != 1:
             values.append(self.dataLayout)
-            present |= 1 << 7
+            present += 1 << 7
         known = writer.plans[TransposeConvolution2dDescriptor].get(present)
         if (
             known is None
@@ -11797,13 +11837,13 @@ class TransposeLayer(_Table["TransposeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeLayer:
+        self = _new(TransposeLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TransposeLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TransposeLayer, position)
-        self = _new(TransposeLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[TransposeLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             TransposeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -11827,10 +11867,10 @@ class TransposeLayer(_Table["TransposeLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[TransposeLayer].get(present)
         if known is None or self._extras or type(self) is not TransposeLayer:
             return writer.table(TransposeLayer, self, present)
@@ -11855,13 +11895,13 @@ class TransposeDescriptor(_Table["TransposeDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeDescriptor:
+        self = _new(TransposeDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TransposeDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TransposeDescriptor, position)
-        self = _new(TransposeDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[TransposeDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.dimMappings = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -11882,7 +11922,7 @@ class TransposeDescriptor(_Table["TransposeDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if dimMappings_at:
             values.append((at := at + 4) - dimMappings_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[TransposeDescriptor].get(present)
         if known is None or self._extras or type(self) is not TransposeDescriptor:
             return writer.table(TransposeDescriptor, self, present)
@@ -11912,13 +11952,13 @@ class ResizeLayer(_Table["ResizeLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeLayer:
+        self = _new(ResizeLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ResizeLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ResizeLayer, position)
-        self = _new(ResizeLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ResizeLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ResizeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -11942,10 +11982,10 @@ class ResizeLayer(_Table["ResizeLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ResizeLayer].get(present)
         if known is None or self._extras or type(self) is not ResizeLayer:
             return writer.table(ResizeLayer, self, present)
@@ -11991,13 +12031,13 @@ class ResizeDescriptor(_Table["ResizeDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeDescriptor:
+        self = _new(ResizeDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ResizeDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ResizeDescriptor, position)
-        self = _new(ResizeDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ResizeDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.targetHeight = reader.u32[at + slot[0]] if slot[0] else 0
         self.targetWidth = reader.u32[at + slot[1]] if slot[1] else 0
         self.method = (
@@ -12029,22 +12069,22 @@ class ResizeDescriptor(_Table["ResizeDescriptorView"]):
         values, present = writer.values, 0
         if self.targetHeight != 0:
             values.append(self.targetHeight)
-            present |= 1 << 0
+            present += 1 << 0
         if self.targetWidth != 0:
             values.append(self.targetWidth)
-            present |= 1 << 1
+            present += 1 << 1
         if self.method != 0:
             values.append(self.method)
-            present |= 1 << 2
+            present += 1 << 2
         if self.dataLayout != 0:
             values.append(self.dataLayout)
-            present |= 1 << 3
+            present += 1 << 3
         if self.alignCorners is not False:
             values.append(_BIT[self.alignCorners])
-            present |= 1 << 4
+            present += 1 << 4
         if self.halfPixelCenters is not False:
             values.append(_BIT[self.halfPixelCenters])
-            present |= 1 << 5
+            present += 1 << 5
         known = writer.plans[ResizeDescriptor].get(present)
         if known is None or self._extras or type(self) is not ResizeDescriptor:
             return writer.table(ResizeDescriptor, self, present)
@@ -12073,13 +12113,13 @@ class ReverseV2Layer(_Table["ReverseV2LayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReverseV2Layer:
+        self = _new(ReverseV2Layer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ReverseV2Layer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ReverseV2Layer, position)
-        self = _new(ReverseV2Layer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ReverseV2Layer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -12094,7 +12134,7 @@ class ReverseV2Layer(_Table["ReverseV2LayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ReverseV2Layer].get(present)
         if known is None or self._extras or type(self) is not ReverseV2Layer:
             return writer.table(ReverseV2Layer, self, present)
@@ -12124,13 +12164,13 @@ class StackLayer(_Table["StackLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StackLayer:
+        self = _new(StackLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[StackLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(StackLayer, position)
-        self = _new(StackLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[StackLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StackDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -12154,10 +12194,10 @@ class StackLayer(_Table["StackLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[StackLayer].get(present)
         if known is None or self._extras or type(self) is not StackLayer:
             return writer.table(StackLayer, self, present)
@@ -12190,13 +12230,13 @@ class StackDescriptor(_Table["StackDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StackDescriptor:
+        self = _new(StackDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[StackDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(StackDescriptor, position)
-        self = _new(StackDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[StackDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.axis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numInputs = reader.u32[at + slot[1]] if slot[1] else 0
         self.inputShape = (
@@ -12221,13 +12261,13 @@ class StackDescriptor(_Table["StackDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if inputShape_at:
             values.append((at := at + 4) - inputShape_at)
-            present |= 1 << 2
+            present += 1 << 2
         if self.axis != 0:
             values.append(self.axis)
-            present |= 1 << 0
+            present += 1 << 0
         if self.numInputs != 0:
             values.append(self.numInputs)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[StackDescriptor].get(present)
         if known is None or self._extras or type(self) is not StackDescriptor:
             return writer.table(StackDescriptor, self, present)
@@ -12254,13 +12294,13 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StandInDescriptor:
+        self = _new(StandInDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[StandInDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(StandInDescriptor, position)
-        self = _new(StandInDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[StandInDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.numInputs = reader.u32[at + slot[0]] if slot[0] else 0
         self.numOutputs = reader.u32[at + slot[1]] if slot[1] else 0
         return self
@@ -12276,10 +12316,10 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
         values, present = writer.values, 0
         if self.numInputs != 0:
             values.append(self.numInputs)
-            present |= 1 << 0
+            present += 1 << 0
         if self.numOutputs != 0:
             values.append(self.numOutputs)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[StandInDescriptor].get(present)
         if known is None or self._extras or type(self) is not StandInDescriptor:
             return writer.table(StandInDescriptor, self, present)
@@ -12310,13 +12350,13 @@ class StandInLayer(_Table["StandInLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StandInLayer:
+        self = _new(StandInLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[StandInLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(StandInLayer, position)
-        self = _new(StandInLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[StandInLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StandInDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -12340,10 +12380,10 @@ class StandInLayer(_Table["StandInLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[StandInLayer].get(present)
         if known is None or self._extras or type(self) is not StandInLayer:
             return writer.table(StandInLayer, self, present)
@@ -12368,13 +12408,13 @@ class RankLayer(_Table["RankLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> RankLayer:
+        self = _new(RankLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[RankLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(RankLayer, position)
-        self = _new(RankLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[RankLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -12389,7 +12429,7 @@ class RankLayer(_Table["RankLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[RankLayer].get(present)
         if known is None or self._extras or type(self) is not RankLayer:
             return writer.table(RankLayer, self, present)
@@ -12419,13 +12459,13 @@ class ReduceLayer(_Table["ReduceLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReduceLayer:
+        self = _new(ReduceLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ReduceLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ReduceLayer, position)
-        self = _new(ReduceLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ReduceLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ReduceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -12449,10 +12489,10 @@ class ReduceLayer(_Table["ReduceLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ReduceLayer].get(present)
         if known is None or self._extras or type(self) is not ReduceLayer:
             return writer.table(ReduceLayer, self, present)
@@ -12485,13 +12525,13 @@ class ReduceDescriptor(_Table["ReduceDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReduceDescriptor:
+        self = _new(ReduceDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ReduceDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ReduceDescriptor, position)
-        self = _new(ReduceDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ReduceDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.keepDims = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.axis = reader.numbers(at + slot[1], _UINTS) if slot[1] else _UINTS.absent
         self.reduceOperation = (
@@ -12518,13 +12558,13 @@ class ReduceDescriptor(_Table["ReduceDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if axis_at:
             values.append((at := at + 4) - axis_at)
-            present |= 1 << 1
+            present += 1 << 1
         if self.keepDims is not False:
             values.append(_BIT[self.keepDims])
-            present |= 1 << 0
+            present += 1 << 0
         if self.reduceOperation != 0:
             values.append(self.reduceOperation)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[ReduceDescriptor].get(present)
         if known is None or self._extras or type(self) is not ReduceDescriptor:
             return writer.table(ReduceDescriptor, self, present)
@@ -12581,15 +12621,15 @@ class UnidirectionalSequenceLstmDescriptor(
     def decode(
         reader: _Reader, position: _Index
     ) -> UnidirectionalSequenceLstmDescriptor:
+        self = _new(UnidirectionalSequenceLstmDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[UnidirectionalSequenceLstmDescriptor].get(
+        slot = reader.slots[UnidirectionalSequenceLstmDescriptor].get(
             4 * at - reader.i32[at]
         )
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(UnidirectionalSequenceLstmDescriptor, position)
-        self = _new(UnidirectionalSequenceLstmDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.activationFunc = reader.u32[at + slot[0]] if slot[0] else 0
         self.clippingThresCell = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.clippingThresProj = reader.f32[at + slot[2]] if slot[2] else 0.0
@@ -12619,28 +12659,28 @@ class UnidirectionalSequenceLstmDescriptor(
         values, present = writer.values, 0
         if self.activationFunc != 0:
             values.append(self.activationFunc)
-            present |= 1 << 0
+            present += 1 << 0
         if self.clippingThresCell != 0 or _copysign(1, self.clippingThresCell) < 0:
             values.append(self.clippingThresCell)
-            present |= 1 << 1
+            present += 1 << 1
         if self.clippingThresProj != 0 or _copysign(1, self.clippingThresProj) < 0:
             values.append(self.clippingThresProj)
-            present |= 1 << 2
+            present += 1 << 2
         if self.cifgEnabled is not True:
             values.append(_BIT[self.cifgEnabled])
-            present |= 1 << 3
+            present += 1 << 3
         if self.peepholeEnabled is not False:
             values.append(_BIT[self.peepholeEnabled])
-            present |= 1 << 4
+            present += 1 << 4
         if self.projectionEnabled is not False:
             values.append(_BIT[self.projectionEnabled])
-            present |= 1 << 5
+            present += 1 << 5
         if self.layerNormEnabled is not False:
             values.append(_BIT[self.layerNormEnabled])
-            present |= 1 << 6
+            present += 1 << 6
         if self.timeMajor is not False:
             values.append(_BIT[self.timeMajor])
-            present |= 1 << 7
+            present += 1 << 7
         known = writer.plans[UnidirectionalSequenceLstmDescriptor].get(present)
         if (
             known is None
@@ -12685,15 +12725,15 @@ class UnidirectionalSequenceLstmLayer(_Table["UnidirectionalSequenceLstmLayerVie
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> UnidirectionalSequenceLstmLayer:
+        self = _new(UnidirectionalSequenceLstmLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[UnidirectionalSequenceLstmLayer].get(
+        slot = reader.slots[UnidirectionalSequenceLstmLayer].get(
             4 * at - reader.i32[at]
         )
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(UnidirectionalSequenceLstmLayer, position)
-        self = _new(UnidirectionalSequenceLstmLayer)
-        slot, self._extras = shape.slots, shape.extras
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             UnidirectionalSequenceLstmDescriptor.decode(reader, at + slot[1])
@@ -12732,13 +12772,13 @@ class UnidirectionalSequenceLstmLayer(_Table["UnidirectionalSequenceLstmLayerVie
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         if inputParams_at:
             values.append((at := at + 4) - inputParams_at)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[UnidirectionalSequenceLstmLayer].get(present)
         if (
             known is None
@@ -12789,13 +12829,13 @@ class BatchMatMulDescriptor(_Table["BatchMatMulDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchMatMulDescriptor:
+        self = _new(BatchMatMulDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BatchMatMulDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BatchMatMulDescriptor, position)
-        self = _new(BatchMatMulDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BatchMatMulDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.transposeX = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.transposeY = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         self.adjointX = reader.u8[4 * at + slot[2]] != 0 if slot[2] else False
@@ -12827,22 +12867,22 @@ class BatchMatMulDescriptor(_Table["BatchMatMulDescriptorView"]):
         values, present = writer.values, 0
         if self.transposeX is not False:
             values.append(_BIT[self.transposeX])
-            present |= 1 << 0
+            present += 1 << 0
         if self.transposeY is not False:
             values.append(_BIT[self.transposeY])
-            present |= 1 << 1
+            present += 1 << 1
         if self.adjointX is not False:
             values.append(_BIT[self.adjointX])
-            present |= 1 << 2
+            present += 1 << 2
         if self.adjointY is not False:
             values.append(_BIT[self.adjointY])
-            present |= 1 << 3
+            present += 1 << 3
         if self.dataLayoutX != 1:
             values.append(self.dataLayoutX)
-            present |= 1 << 4
+            present += 1 << 4
         if self.dataLayoutY != 1:
             values.append(self.dataLayoutY)
-            present |= 1 << 5
+            present += 1 << 5
         known = writer.plans[BatchMatMulDescriptor].get(present)
         if known is None or self._extras or type(self) is not BatchMatMulDescriptor:
             return writer.table(BatchMatMulDescriptor, self, present)
@@ -12877,13 +12917,13 @@ class BatchMatMulLayer(_Table["BatchMatMulLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchMatMulLayer:
+        self = _new(BatchMatMulLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BatchMatMulLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BatchMatMulLayer, position)
-        self = _new(BatchMatMulLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BatchMatMulLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             BatchMatMulDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -12907,10 +12947,10 @@ class BatchMatMulLayer(_Table["BatchMatMulLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[BatchMatMulLayer].get(present)
         if known is None or self._extras or type(self) is not BatchMatMulLayer:
             return writer.table(BatchMatMulLayer, self, present)
@@ -12935,13 +12975,13 @@ class TileDescriptor(_Table["TileDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TileDescriptor:
+        self = _new(TileDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TileDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TileDescriptor, position)
-        self = _new(TileDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[TileDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.m_Multiples = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -12962,7 +13002,7 @@ class TileDescriptor(_Table["TileDescriptorView"]):
         values, at, present = writer.values, writer.size, 0
         if m_Multiples_at:
             values.append((at := at + 4) - m_Multiples_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[TileDescriptor].get(present)
         if known is None or self._extras or type(self) is not TileDescriptor:
             return writer.table(TileDescriptor, self, present)
@@ -12989,13 +13029,13 @@ class TileLayer(_Table["TileLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TileLayer:
+        self = _new(TileLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TileLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TileLayer, position)
-        self = _new(TileLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[TileLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             TileDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -13019,10 +13059,10 @@ class TileLayer(_Table["TileLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[TileLayer].get(present)
         if known is None or self._extras or type(self) is not TileLayer:
             return writer.table(TileLayer, self, present)
@@ -13057,13 +13097,13 @@ class ScatterNdDescriptor(_Table["ScatterNdDescriptorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ScatterNdDescriptor:
+        self = _new(ScatterNdDescriptor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ScatterNdDescriptor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ScatterNdDescriptor, position)
-        self = _new(ScatterNdDescriptor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ScatterNdDescriptor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.m_Function = (
             _ScatterNdFunction[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -13089,16 +13129,16 @@ class ScatterNdDescriptor(_Table["ScatterNdDescriptorView"]):
         values, present = writer.values, 0
         if self.m_Axis != 0:
             values.append(self.m_Axis)
-            present |= 1 << 2
+            present += 1 << 2
         if self.m_Function != 0:
             values.append(self.m_Function)
-            present |= 1 << 0
+            present += 1 << 0
         if self.m_InputEnabled is not True:
             values.append(_BIT[self.m_InputEnabled])
-            present |= 1 << 1
+            present += 1 << 1
         if self.m_AxisEnabled is not False:
             values.append(_BIT[self.m_AxisEnabled])
-            present |= 1 << 3
+            present += 1 << 3
         known = writer.plans[ScatterNdDescriptor].get(present)
         if known is None or self._extras or type(self) is not ScatterNdDescriptor:
             return writer.table(ScatterNdDescriptor, self, present)
@@ -13131,13 +13171,13 @@ class ScatterNdLayer(_Table["ScatterNdLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ScatterNdLayer:
+        self = _new(ScatterNdLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ScatterNdLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ScatterNdLayer, position)
-        self = _new(ScatterNdLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ScatterNdLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ScatterNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -13161,10 +13201,10 @@ class ScatterNdLayer(_Table["ScatterNdLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if base_at:
             values.append((at := at + 4) - base_at)
-            present |= 1 << 0
+            present += 1 << 0
         if descriptor_at:
             values.append((at := at + 4) - descriptor_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[ScatterNdLayer].get(present)
         if known is None or self._extras or type(self) is not ScatterNdLayer:
             return writer.table(ScatterNdLayer, self, present)
@@ -13191,14 +13231,14 @@ class AnyLayer(_Table["AnyLayerView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AnyLayer:
+        self = _new(AnyLayer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[AnyLayer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(AnyLayer, position)
-        reader.spend(shape.cost, position)
-        self = _new(AnyLayer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[AnyLayer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.layer = (
             _Layer.read(reader, at, slot, 1, self) if slot[1] or slot[0] else None
         )
@@ -13219,10 +13259,10 @@ class AnyLayer(_Table["AnyLayerView"]):
         values, at, present = writer.values, writer.size, 0
         if layer_at:
             values.append((at := at + 4) - layer_at)
-            present |= 1 << 1
+            present += 1 << 1
         if layer_tag:
             values.append(layer_tag)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[AnyLayer].get(present)
         if known is None or self._extras or type(self) is not AnyLayer:
             return writer.table(AnyLayer, self, present)
@@ -13254,13 +13294,13 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FeatureCompatibilityVersions:
+        self = _new(FeatureCompatibilityVersions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[FeatureCompatibilityVersions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(FeatureCompatibilityVersions, position)
-        self = _new(FeatureCompatibilityVersions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[FeatureCompatibilityVersions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.bindingIdsScheme = reader.u32[at + slot[0]] if slot[0] else 0
         self.weightsLayoutScheme = reader.u32[at + slot[1]] if slot[1] else 0
         self.constantTensorsAsInputs = reader.u32[at + slot[2]] if slot[2] else 0
@@ -13280,13 +13320,13 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
         values, present = writer.values, 0
         if self.bindingIdsScheme != 0:
             values.append(self.bindingIdsScheme)
-            present |= 1 << 0
+            present += 1 << 0
         if self.weightsLayoutScheme != 0:
             values.append(self.weightsLayoutScheme)
-            present |= 1 << 1
+            present += 1 << 1
         if self.constantTensorsAsInputs != 0:
             values.append(self.constantTensorsAsInputs)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[FeatureCompatibilityVersions].get(present)
         if (
             known is None
@@ -13330,13 +13370,13 @@ class SerializedGraph(_Table["SerializedGraphView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SerializedGraph:
+        self = _new(SerializedGraph)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SerializedGraph].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SerializedGraph, position)
-        self = _new(SerializedGraph)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SerializedGraph].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.layers = (
             reader.vector(at + slot[0], AnyLayer.decode) if slot[0] else _Absent()
         )
@@ -13382,16 +13422,16 @@ class SerializedGraph(_Table["SerializedGraphView"]):
         values, at, present = writer.values, writer.size, 0
         if layers_at:
             values.append((at := at + 4) - layers_at)
-            present |= 1 << 0
+            present += 1 << 0
         if inputIds_at:
             values.append((at := at + 4) - inputIds_at)
-            present |= 1 << 1
+            present += 1 << 1
         if outputIds_at:
             values.append((at := at + 4) - outputIds_at)
-            present |= 1 << 2
+            present += 1 << 2
         if featureVersions_at:
             values.append((at := at + 4) - featureVersions_at)
-            present |= 1 << 3
+            present += 1 << 3
         known = writer.plans[SerializedGraph].get(present)
         if known is None or self._extras or type(self) is not SerializedGraph:
             return writer.table(SerializedGraph, self, present)

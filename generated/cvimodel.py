@@ -103,9 +103,11 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# An array of decimal numbers is nearly always strict, so it is tried as it stands.
+_BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
 _TOKEN = rf"""
-    ((?: [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
+    ((?: BULK [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
        | (?:true|false|null)\b(?!\s*[:/]) | -?(?:0|[1-9]\d*)(?:\.\d+)?(?![\w.]) ){{0,500}})
     (?: ([A-Za-z_]\w*)(?=(?:\s|{_COMMENT})*:)
       | ( {_COMMENT} | ,(?=(?:\s|{_COMMENT})*[\]}}]) )
@@ -201,7 +203,12 @@ def _parse(text: str | bytes) -> Any:
         try:
             return json.loads(text, object_pairs_hook=_members)
         except json.JSONDecodeError:
-            strict = _pattern(_TOKEN).sub(_strict, text)
+            pass
+        try:
+            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+            return json.loads(strict, object_pairs_hook=_members)
+        except json.JSONDecodeError:
+            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
             return json.loads(strict, object_pairs_hook=_members)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
@@ -446,7 +453,9 @@ class _TextWriter(_Nesting):
         for field in value._spec.fields:
             item = field.get(value)
             if item is field.default or (
-                type(item) is field.plain and field.omits(item)
+                type(item) is field.plain
+                and item == field.default
+                and field.omits(item)
             ):
                 if field.required and not value._extras:
                     raise _Mistake(_MISSING, field.name)
@@ -511,6 +520,8 @@ class _Scalar(_Kind[_T]):
         packer = struct.Struct(code)
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
+        same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
         value: _T = self.unpack(data, position)[0]
@@ -522,6 +533,8 @@ class _Scalar(_Kind[_T]):
         data[position : position + self.size] = self.pack(self.convert(value))
 
     def read_all(self, data: memoryview) -> list[Any]:
+        if self.native and data:
+            return data.cast(self.native).tolist()
         order, count = self.code[0], len(data) // self.size
         return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
 
@@ -1031,7 +1044,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots")
+    __slots__ = ("extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
@@ -1046,7 +1059,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.slots: tuple[int, ...] = tuple(slots)
+        # Each field's distance from the table's start, and last what the table costs.
+        self.slots: tuple[int, ...] = (*slots, 16 * size)
         extra = [
             str(slot)
             for slot, offset in enumerate(stored)
@@ -1054,7 +1068,6 @@ class _Shape:
         ]
         # Some writers understate the size, so it counts only where fields are unknown.
         self.size: _Index = max(size, stated_size) if extra else size
-        self.cost: _Index = 16 * size
         listed = ", ".join(extra[:8]) + (", ..." if len(extra) > 8 else "")
         reason = f"{table.__name__} has unknown slot{'s' * (len(extra) > 1)} {listed}"
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()
@@ -1063,17 +1076,22 @@ class _Shape:
 class _Reader(_Memory):
     """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
 
+    outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
+    repeats: _Index = 0
+    depth: _Index = 0
+
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
+        self.shapes: dict[tuple[type, int], _Shape] = {}
+        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
-        self.repeats: _Index = 0
-        self.depth: _Index = 0
-        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.vtable: _Index = 0  # That of the last table to be checked.
         self.lowest: _Index = self.size  # The first vtable.
+        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.largest: _Index = 0  # The size of the largest table in `slots`,
+        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
@@ -1098,6 +1116,14 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             self.end = stop
 
+    def anywhere(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where it need not be aligned."""
+        start = 4 * position + self.u32[position]
+        if not 4 * position < start < self.size:
+            reason = f"{self.u32[position]} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
     def follow(self, position: _Index) -> _Index:
         """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
@@ -1110,11 +1136,23 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
+    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
+        """Checks a table, and lets `decode` take the next one like it on trust."""
+        cls = type(table)
+        shape = self.table(cls, position)
+        table._extras = shape.extras
+        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
+            self.largest = shape.size
+        self.safe = (self.end - self.largest) >> 2
+        if not shape.extras:
+            self.slots[cls][self.vtable] = shape.slots
+        return shape.slots
+
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
         """Checks a table and its vtable."""
         start = self.follow(position)
-        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
-        shape = shapes.get(at)
+        self.vtable = at = start - self.i32[start >> 2]
+        shape = self.shapes.get((cls, at))
         if shape is None:
             size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
             if size < 4 or (at | size) & 1:
@@ -1122,12 +1160,12 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             if at + size > self.end:
                 self.reach(position, at, at + size)
-            self.lowest = min(at, self.lowest)
+            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
             vtable = self.data[at : at + size].tobytes()
             shape = cls._shapes.get(vtable)
             if shape is None or size > _LONG_TEXT:
                 shape = self.new_shape(cls, vtable, position, start)
-            shapes[at] = shape
+            self.shapes[cls, at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
@@ -1366,19 +1404,23 @@ class _Child(_Kind[_AnyObject]):
 
     def __init__(self, resolve: Callable[[], type[_AnyObject]]) -> None:
         self.resolve = resolve
+        self.cls: Any = None  # Once it has been needed.
 
     def convert(self, value: Any) -> Any:
-        if not isinstance(value, self.resolve()):
-            raise _expected(self.resolve().__name__, value)
+        if not isinstance(value, self.cls or self.first()):
+            raise _expected(self.cls.__name__, value)
         return value
 
     def from_json(self, reader: _TextReader, json: _Json) -> _AnyObject:
-        child: Any = self.resolve().decode_text(reader, json)
-        typed: _AnyObject = child
-        return typed
+        child: _AnyObject = (self.cls or self.first()).decode_text(reader, json)
+        return child
+
+    def first(self) -> Any:
+        self.cls = self.resolve()
+        return self.cls
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        writer.members(lead, self.convert(value))
+        writer.members(lead, value if type(value) is self.cls else self.convert(value))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
         for field in value._spec.fields:
@@ -3464,9 +3506,10 @@ def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
         raise _overrun(reader, cls, position) from None
     if position:
         return root
-    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
-    if first > 8 or end < len(data) or (first > 4 and not root._identifier):
-        header = 8 if root._identifier else 4
+    data, end, first = reader.data, reader.end, reader.u32[0]
+    header = 8 if root._identifier else 4
+    if end < reader.size or (first > header and reader.lowest > header):
+        first = min(first, reader.lowest)
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
         for start, stop, where in (
             (header, first, "before"),
@@ -3688,10 +3731,8 @@ class _StoredGap(_Stored[_Gap]):
         return value
 
 
-def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader | None:
+def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader:
     start, stop = reader.span(position, 1)
-    if start == stop:
-        return None
     if stop - start < 8:
         raise _Fault(reader, "too few bytes for a nested FlatBuffer", position, start)
     inner = _Reader(reader.data[start:stop], reader.origin + start, cls)
@@ -3699,16 +3740,8 @@ def _inner_reader(reader: _Reader, position: int, cls: Any) -> _Reader | None:
     return inner
 
 
-def _read_nested(
-    reader: _Reader, position: int, cls: type[_Table[Any]], required: bool = False
-) -> Any:
+def _read_nested(reader: _Reader, position: int, cls: type[_Table[Any]]) -> Any:
     inner = _inner_reader(reader, position, cls)
-    if inner is None:
-        if required:
-            raise _Fault(
-                reader, "this required buffer is empty", position, 4 * position
-            )
-        return None
     inner.repeats = reader.repeats
     root = _decode_at(cls, inner, 0)
     reader.work, reader.repeats = inner.work, inner.repeats
@@ -3727,8 +3760,7 @@ def _write_nested(
 
 def _nested(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
     def peek(reader: _Reader, position: int) -> Any:
-        inner = _inner_reader(reader, position >> 2, view()._class)
-        return None if inner is None else view()._peek(inner, 0)
+        return view()._peek(_inner_reader(reader, position >> 2, view()._class), 0)
 
     field = _table(slot, view)
     field.peek = peek
@@ -3785,15 +3817,14 @@ class _Packing(_Child[_AnyStruct]):
         packer = struct.Struct(code)
         self.pack, self.unpack = packer.pack, packer.unpack_from
         self.size, self.alignment = packer.size, alignment
-        self.cls: type | None = None  # The last one that was checked.
 
     def given(self, value: _AnyStruct | None) -> _AnyStruct:
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        if type(value) is not self.cls:
-            self.cls = type(self.convert(value))
-        data: bytes = value._pack()
+        data: bytes = (
+            value if type(value) is self.cls else self.convert(value)
+        )._pack()
         return data
 
     def pack_all(self, values: Any) -> bytes:
@@ -3831,7 +3862,7 @@ class _Packing(_Child[_AnyStruct]):
     # A struct in a union lies apart from its table, behind an offset.
 
     def follow(self, reader: _Reader, position: _Index) -> int:
-        start = 4 * position + reader.u32[position]
+        start = reader.anywhere(position)
         reader.reach(position, start, start + self.size)
         reader.spend(4 * self.size, position)
         return start
@@ -4032,13 +4063,13 @@ class FloatAttr(_Table["FloatAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloatAttr:
+        self = _new(FloatAttr)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[FloatAttr].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(FloatAttr, position)
-        self = _new(FloatAttr)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[FloatAttr].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.f32[at + slot[1]] if slot[1] else 0.0
         return self
@@ -4055,10 +4086,10 @@ class FloatAttr(_Table["FloatAttrView"]):
         values, at, present = writer.values, writer.size, 0
         if key_at:
             values.append((at := at + 4) - key_at)
-            present |= 1 << 0
+            present += 1 << 0
         if self.value != 0 or _copysign(1, self.value) < 0:
             values.append(self.value)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[FloatAttr].get(present)
         if known is None or self._extras or type(self) is not FloatAttr:
             return writer.table(FloatAttr, self, present)
@@ -4084,13 +4115,13 @@ class BoolAttr(_Table["BoolAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BoolAttr:
+        self = _new(BoolAttr)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BoolAttr].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BoolAttr, position)
-        self = _new(BoolAttr)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BoolAttr].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         return self
@@ -4107,10 +4138,10 @@ class BoolAttr(_Table["BoolAttrView"]):
         values, at, present = writer.values, writer.size, 0
         if key_at:
             values.append((at := at + 4) - key_at)
-            present |= 1 << 0
+            present += 1 << 0
         if self.value is not False:
             values.append(_BIT[self.value])
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[BoolAttr].get(present)
         if known is None or self._extras or type(self) is not BoolAttr:
             return writer.table(BoolAttr, self, present)
@@ -4136,13 +4167,13 @@ class IntAttr(_Table["IntAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntAttr:
+        self = _new(IntAttr)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[IntAttr].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(IntAttr, position)
-        self = _new(IntAttr)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[IntAttr].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -4159,10 +4190,10 @@ class IntAttr(_Table["IntAttrView"]):
         values, at, present = writer.values, writer.size, 0
         if key_at:
             values.append((at := at + 4) - key_at)
-            present |= 1 << 0
+            present += 1 << 0
         if self.value != 0:
             values.append(self.value)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[IntAttr].get(present)
         if known is None or self._extras or type(self) is not IntAttr:
             return writer.table(IntAttr, self, present)
@@ -4188,13 +4219,13 @@ class StrAttr(_Table["StrAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StrAttr:
+        self = _new(StrAttr)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[StrAttr].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(StrAttr, position)
-        self = _new(StrAttr)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[StrAttr].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.string(at + slot[1]) if slot[1] else None
         return self
@@ -4212,10 +4243,10 @@ class StrAttr(_Table["StrAttrView"]):
         values, at, present = writer.values, writer.size, 0
         if key_at:
             values.append((at := at + 4) - key_at)
-            present |= 1 << 0
+            present += 1 << 0
         if value_at:
             values.append((at := at + 4) - value_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[StrAttr].get(present)
         if known is None or self._extras or type(self) is not StrAttr:
             return writer.table(StrAttr, self, present)
@@ -4243,13 +4274,13 @@ class FloatArrayAttr(_Table["FloatArrayAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloatArrayAttr:
+        self = _new(FloatArrayAttr)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[FloatArrayAttr].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(FloatArrayAttr, position)
-        self = _new(FloatArrayAttr)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[FloatArrayAttr].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = (
             reader.numbers(at + slot[1], _FLOATS) if slot[1] else _FLOATS.absent
@@ -4273,10 +4304,10 @@ class FloatArrayAttr(_Table["FloatArrayAttrView"]):
         values, at, present = writer.values, writer.size, 0
         if key_at:
             values.append((at := at + 4) - key_at)
-            present |= 1 << 0
+            present += 1 << 0
         if value_at:
             values.append((at := at + 4) - value_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[FloatArrayAttr].get(present)
         if known is None or self._extras or type(self) is not FloatArrayAttr:
             return writer.table(FloatArrayAttr, self, present)
@@ -4304,13 +4335,13 @@ class IntArrayAttr(_Table["IntArrayAttrView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntArrayAttr:
+        self = _new(IntArrayAttr)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[IntArrayAttr].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(IntArrayAttr, position)
-        self = _new(IntArrayAttr)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[IntArrayAttr].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         return self
@@ -4330,10 +4361,10 @@ class IntArrayAttr(_Table["IntArrayAttrView"]):
         values, at, present = writer.values, writer.size, 0
         if key_at:
             values.append((at := at + 4) - key_at)
-            present |= 1 << 0
+            present += 1 << 0
         if value_at:
             values.append((at := at + 4) - value_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[IntArrayAttr].get(present)
         if known is None or self._extras or type(self) is not IntArrayAttr:
             return writer.table(IntArrayAttr, self, present)
@@ -4381,14 +4412,14 @@ class Attribute(_Table["AttributeView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Attribute:
+        self = _new(Attribute)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Attribute].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Attribute, position)
-        reader.spend(shape.cost, position)
-        self = _new(Attribute)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Attribute].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.float_attr = FloatAttr.decode(reader, at + slot[0]) if slot[0] else None
         self.bool_attr = BoolAttr.decode(reader, at + slot[1]) if slot[1] else None
         self.int_attr = IntAttr.decode(reader, at + slot[2]) if slot[2] else None
@@ -4440,22 +4471,22 @@ class Attribute(_Table["AttributeView"]):
         values, at, present = writer.values, writer.size, 0
         if float_attr_at:
             values.append((at := at + 4) - float_attr_at)
-            present |= 1 << 0
+            present += 1 << 0
         if bool_attr_at:
             values.append((at := at + 4) - bool_attr_at)
-            present |= 1 << 1
+            present += 1 << 1
         if int_attr_at:
             values.append((at := at + 4) - int_attr_at)
-            present |= 1 << 2
+            present += 1 << 2
         if str_attr_at:
             values.append((at := at + 4) - str_attr_at)
-            present |= 1 << 3
+            present += 1 << 3
         if float_array_attr_at:
             values.append((at := at + 4) - float_array_attr_at)
-            present |= 1 << 4
+            present += 1 << 4
         if int_array_attr_at:
             values.append((at := at + 4) - int_array_attr_at)
-            present |= 1 << 5
+            present += 1 << 5
         known = writer.plans[Attribute].get(present)
         if known is None or self._extras or type(self) is not Attribute:
             return writer.table(Attribute, self, present)
@@ -4486,13 +4517,13 @@ class Parameter(_Table["ParameterView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Parameter:
+        self = _new(Parameter)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Parameter].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Parameter, position)
-        self = _new(Parameter)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Parameter].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.attributes = (
             reader.vector(at + slot[0], Attribute.decode) if slot[0] else _Absent()
         )
@@ -4509,7 +4540,7 @@ class Parameter(_Table["ParameterView"]):
         values, at, present = writer.values, writer.size, 0
         if attributes_at:
             values.append((at := at + 4) - attributes_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[Parameter].get(present)
         if known is None or self._extras or type(self) is not Parameter:
             return writer.table(Parameter, self, present)
@@ -4533,13 +4564,13 @@ class Shape(_Table["ShapeView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Shape:
+        self = _new(Shape)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Shape].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Shape, position)
-        self = _new(Shape)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Shape].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.dim = reader.numbers(at + slot[0], _LONGS)
         return self
 
@@ -4556,7 +4587,7 @@ class Shape(_Table["ShapeView"]):
         values, at, present = writer.values, writer.size, 0
         if dim_at:
             values.append((at := at + 4) - dim_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[Shape].get(present)
         if known is None or self._extras or type(self) is not Shape:
             return writer.table(Shape, self, present)
@@ -4592,13 +4623,13 @@ class QuantInfo(_Table["QuantInfoView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantInfo:
+        self = _new(QuantInfo)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[QuantInfo].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(QuantInfo, position)
-        self = _new(QuantInfo)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[QuantInfo].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.type = (
             _QuantType[reader.u8[4 * at + slot[0]]] if slot[0] else QuantType.NONE
         )
@@ -4622,19 +4653,19 @@ class QuantInfo(_Table["QuantInfoView"]):
         values, present = writer.values, 0
         if self.max_value != 0 or _copysign(1, self.max_value) < 0:
             values.append(self.max_value)
-            present |= 1 << 1
+            present += 1 << 1
         if self.min_value != 0 or _copysign(1, self.min_value) < 0:
             values.append(self.min_value)
-            present |= 1 << 2
+            present += 1 << 2
         if self.zero_point != 0 or _copysign(1, self.zero_point) < 0:
             values.append(self.zero_point)
-            present |= 1 << 3
+            present += 1 << 3
         if self.qscale != 0 or _copysign(1, self.qscale) < 0:
             values.append(self.qscale)
-            present |= 1 << 4
+            present += 1 << 4
         if self.type != 0:
             values.append(self.type)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[QuantInfo].get(present)
         if known is None or self._extras or type(self) is not QuantInfo:
             return writer.table(QuantInfo, self, present)
@@ -4711,13 +4742,13 @@ class Tensor(_Table["TensorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Tensor:
+        self = _new(Tensor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Tensor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Tensor, position)
-        self = _new(Tensor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Tensor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.tensor_id = reader.u32[at + slot[0]] if slot[0] else 0
         self.name = reader.string(at + slot[1])
         self.offset = _LONG.unpack(reader.data, 4 * at + slot[2])[0] if slot[2] else 0
@@ -4771,47 +4802,48 @@ class Tensor(_Table["TensorView"]):
             if self.pixel_format is not None
             else 0
         )
-        writer.align(0, 8)
+        if self.offset != 0:
+            writer.align(0, 8)
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 1
+            present += 1 << 1
         if shape_at:
             values.append((at := at + 4) - shape_at)
-            present |= 1 << 4
+            present += 1 << 4
         if stride_at:
             values.append((at := at + 4) - stride_at)
-            present |= 1 << 5
+            present += 1 << 5
         if quant_at:
             values.append((at := at + 4) - quant_at)
-            present |= 1 << 6
+            present += 1 << 6
         if scale_at:
             values.append((at := at + 4) - scale_at)
-            present |= 1 << 8
+            present += 1 << 8
         if mean_at:
             values.append((at := at + 4) - mean_at)
-            present |= 1 << 9
+            present += 1 << 9
         if pixel_format_at:
             values.append((at := at + 4) - pixel_format_at)
-            present |= 1 << 10
+            present += 1 << 10
         if self.offset != 0:
             values.append(self.offset)
-            present |= 1 << 2
+            present += 1 << 2
         if self.tensor_id != 0:
             values.append(self.tensor_id)
-            present |= 1 << 0
+            present += 1 << 0
         if self.size != 0:
             values.append(self.size)
-            present |= 1 << 12
+            present += 1 << 12
         if self.dtype != 0:
             values.append(self.dtype)
-            present |= 1 << 3
+            present += 1 << 3
         if self.overwrote is not False:
             values.append(_BIT[self.overwrote])
-            present |= 1 << 7
+            present += 1 << 7
         if self.aligned is not False:
             values.append(_BIT[self.aligned])
-            present |= 1 << 11
+            present += 1 << 11
         known = writer.plans[Tensor].get(present)
         if known is None or self._extras or type(self) is not Tensor:
             return writer.table(Tensor, self, present)
@@ -4865,13 +4897,13 @@ class Weight(_Table["WeightView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Weight:
+        self = _new(Weight)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Weight].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Weight, position)
-        self = _new(Weight)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Weight].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.offset = _LONG.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0
         self.size = reader.u32[at + slot[2]] if slot[2] else 0
@@ -4892,23 +4924,24 @@ class Weight(_Table["WeightView"]):
     def _write(self, writer: _Writer) -> _Index:
         name_at = _write_string(self.name, writer) if self.name is not None else 0
         shape_at = Shape._write(self.shape, writer) if self.shape is not None else 0
-        writer.align(0, 8)
+        if self.offset != 0:
+            writer.align(0, 8)
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 0
+            present += 1 << 0
         if shape_at:
             values.append((at := at + 4) - shape_at)
-            present |= 1 << 3
+            present += 1 << 3
         if self.offset != 0:
             values.append(self.offset)
-            present |= 1 << 1
+            present += 1 << 1
         if self.size != 0:
             values.append(self.size)
-            present |= 1 << 2
+            present += 1 << 2
         if self.type != 0:
             values.append(self.type)
-            present |= 1 << 4
+            present += 1 << 4
         known = writer.plans[Weight].get(present)
         if known is None or self._extras or type(self) is not Weight:
             return writer.table(Weight, self, present)
@@ -4939,13 +4972,13 @@ class TpuRoutine(_Table["TpuRoutineView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TpuRoutine:
+        self = _new(TpuRoutine)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TpuRoutine].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TpuRoutine, position)
-        self = _new(TpuRoutine)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[TpuRoutine].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.cmdbuf_section = reader.string(at + slot[0]) if slot[0] else None
         self.dmabuf_section = reader.string(at + slot[1]) if slot[1] else None
         return self
@@ -4971,10 +5004,10 @@ class TpuRoutine(_Table["TpuRoutineView"]):
         values, at, present = writer.values, writer.size, 0
         if cmdbuf_section_at:
             values.append((at := at + 4) - cmdbuf_section_at)
-            present |= 1 << 0
+            present += 1 << 0
         if dmabuf_section_at:
             values.append((at := at + 4) - dmabuf_section_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[TpuRoutine].get(present)
         if known is None or self._extras or type(self) is not TpuRoutine:
             return writer.table(TpuRoutine, self, present)
@@ -5002,17 +5035,15 @@ class CpuRoutine(_Table["CpuRoutineView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> CpuRoutine:
+        self = _new(CpuRoutine)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[CpuRoutine].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(CpuRoutine, position)
-        self = _new(CpuRoutine)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[CpuRoutine].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.function_section = reader.string(at + slot[0])
-        self.function_args = _read_nested(
-            reader, at + slot[1], Parameter, required=True
-        )
+        self.function_args = _read_nested(reader, at + slot[1], Parameter)
         return self
 
     @staticmethod
@@ -5040,10 +5071,10 @@ class CpuRoutine(_Table["CpuRoutineView"]):
         values, at, present = writer.values, writer.size, 0
         if function_section_at:
             values.append((at := at + 4) - function_section_at)
-            present |= 1 << 0
+            present += 1 << 0
         if function_args_at:
             values.append((at := at + 4) - function_args_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[CpuRoutine].get(present)
         if known is None or self._extras or type(self) is not CpuRoutine:
             return writer.table(CpuRoutine, self, present)
@@ -5082,13 +5113,13 @@ class Routine(_Table["RoutineView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Routine:
+        self = _new(Routine)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Routine].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Routine, position)
-        self = _new(Routine)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Routine].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.type = (
             _RoutineType[reader.u8[4 * at + slot[0]]] if slot[0] else RoutineType.TPU
         )
@@ -5128,19 +5159,19 @@ class Routine(_Table["RoutineView"]):
         values, at, present = writer.values, writer.size, 0
         if in_tensors_at:
             values.append((at := at + 4) - in_tensors_at)
-            present |= 1 << 1
+            present += 1 << 1
         if out_tensors_at:
             values.append((at := at + 4) - out_tensors_at)
-            present |= 1 << 2
+            present += 1 << 2
         if tpu_routine_at:
             values.append((at := at + 4) - tpu_routine_at)
-            present |= 1 << 3
+            present += 1 << 3
         if cpu_routine_at:
             values.append((at := at + 4) - cpu_routine_at)
-            present |= 1 << 4
+            present += 1 << 4
         if self.type != 0:
             values.append(self.type)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[Routine].get(present)
         if known is None or self._extras or type(self) is not Routine:
             return writer.table(Routine, self, present)
@@ -5197,13 +5228,13 @@ class Program(_Table["ProgramView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Program:
+        self = _new(Program)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Program].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Program, position)
-        self = _new(Program)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Program].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.batch_num = reader.u32[at + slot[0]] if slot[0] else 0
         self.neuron_size = reader.u32[at + slot[1]] if slot[1] else 0
         self.input_tensors = reader.vector(at + slot[2], _Reader.string)
@@ -5235,28 +5266,28 @@ class Program(_Table["ProgramView"]):
         values, at, present = writer.values, writer.size, 0
         if input_tensors_at:
             values.append((at := at + 4) - input_tensors_at)
-            present |= 1 << 2
+            present += 1 << 2
         if output_tensors_at:
             values.append((at := at + 4) - output_tensors_at)
-            present |= 1 << 3
+            present += 1 << 3
         if tensor_map_at:
             values.append((at := at + 4) - tensor_map_at)
-            present |= 1 << 4
+            present += 1 << 4
         if routines_at:
             values.append((at := at + 4) - routines_at)
-            present |= 1 << 5
+            present += 1 << 5
         if self.batch_num != 0:
             values.append(self.batch_num)
-            present |= 1 << 0
+            present += 1 << 0
         if self.neuron_size != 0:
             values.append(self.neuron_size)
-            present |= 1 << 1
+            present += 1 << 1
         if self.shared_gmem != 0:
             values.append(self.shared_gmem)
-            present |= 1 << 6
+            present += 1 << 6
         if self.private_gmem != 0:
             values.append(self.private_gmem)
-            present |= 1 << 7
+            present += 1 << 7
         known = writer.plans[Program].get(present)
         if known is None or self._extras or type(self) is not Program:
             return writer.table(Program, self, present)
@@ -5318,13 +5349,13 @@ class Section(_Table["SectionView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Section:
+        self = _new(Section)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Section].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Section, position)
-        self = _new(Section)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Section].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.type = (
             _SectionType[reader.u8[4 * at + slot[0]]] if slot[0] else SectionType.WEIGHT
         )
@@ -5353,25 +5384,25 @@ class Section(_Table["SectionView"]):
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 1
+            present += 1 << 1
         if self.size != 0:
             values.append(self.size)
-            present |= 1 << 2
+            present += 1 << 2
         if self.offset != 0:
             values.append(self.offset)
-            present |= 1 << 3
+            present += 1 << 3
         if self.decompressed_size != 0:
             values.append(self.decompressed_size)
-            present |= 1 << 6
+            present += 1 << 6
         if self.type != 0:
             values.append(self.type)
-            present |= 1 << 0
+            present += 1 << 0
         if self.encrypt is not False:
             values.append(_BIT[self.encrypt])
-            present |= 1 << 4
+            present += 1 << 4
         if self.compress is not False:
             values.append(_BIT[self.compress])
-            present |= 1 << 5
+            present += 1 << 5
         known = writer.plans[Section].get(present)
         if known is None or self._extras or type(self) is not Section:
             return writer.table(Section, self, present)
@@ -5415,13 +5446,13 @@ class PreProcessHints(_Table["PreProcessHintsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PreProcessHints:
+        self = _new(PreProcessHints)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[PreProcessHints].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(PreProcessHints, position)
-        self = _new(PreProcessHints)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[PreProcessHints].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.color = reader.string(at + slot[0]) if slot[0] else None
         self.raw_scale = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.mean = reader.string(at + slot[2]) if slot[2] else None
@@ -5453,22 +5484,22 @@ class PreProcessHints(_Table["PreProcessHintsView"]):
         values, at, present = writer.values, writer.size, 0
         if color_at:
             values.append((at := at + 4) - color_at)
-            present |= 1 << 0
+            present += 1 << 0
         if mean_at:
             values.append((at := at + 4) - mean_at)
-            present |= 1 << 2
+            present += 1 << 2
         if std_at:
             values.append((at := at + 4) - std_at)
-            present |= 1 << 3
+            present += 1 << 3
         if data_format_at:
             values.append((at := at + 4) - data_format_at)
-            present |= 1 << 5
+            present += 1 << 5
         if self.raw_scale != 0 or _copysign(1, self.raw_scale) < 0:
             values.append(self.raw_scale)
-            present |= 1 << 1
+            present += 1 << 1
         if self.input_scale != 0 or _copysign(1, self.input_scale) < 0:
             values.append(self.input_scale)
-            present |= 1 << 4
+            present += 1 << 4
         known = writer.plans[PreProcessHints].get(present)
         if known is None or self._extras or type(self) is not PreProcessHints:
             return writer.table(PreProcessHints, self, present)
@@ -5497,13 +5528,13 @@ class PostProcessHints(_Table["PostProcessHintsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PostProcessHints:
+        self = _new(PostProcessHints)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[PostProcessHints].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(PostProcessHints, position)
-        self = _new(PostProcessHints)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[PostProcessHints].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.done_softmax = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         return self
 
@@ -5517,7 +5548,7 @@ class PostProcessHints(_Table["PostProcessHintsView"]):
         values, present = writer.values, 0
         if self.done_softmax is not False:
             values.append(_BIT[self.done_softmax])
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[PostProcessHints].get(present)
         if known is None or self._extras or type(self) is not PostProcessHints:
             return writer.table(PostProcessHints, self, present)
@@ -5580,13 +5611,13 @@ class Model(_Table["ModelView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Model:
+        self = _new(Model)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Model].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Model, position)
-        self = _new(Model)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Model].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.version = Version.decode(reader, 4 * at + slot[0])
         self.name = reader.string(at + slot[1])
         self.build_time = reader.string(at + slot[2]) if slot[2] else None
@@ -5649,34 +5680,34 @@ class Model(_Table["ModelView"]):
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 1
+            present += 1 << 1
         if build_time_at:
             values.append((at := at + 4) - build_time_at)
-            present |= 1 << 2
+            present += 1 << 2
         if preprocess_hints_at:
             values.append((at := at + 4) - preprocess_hints_at)
-            present |= 1 << 3
+            present += 1 << 3
         if postprocess_hints_at:
             values.append((at := at + 4) - postprocess_hints_at)
-            present |= 1 << 4
+            present += 1 << 4
         if weight_map_at:
             values.append((at := at + 4) - weight_map_at)
-            present |= 1 << 5
+            present += 1 << 5
         if programs_at:
             values.append((at := at + 4) - programs_at)
-            present |= 1 << 6
+            present += 1 << 6
         if sections_at:
             values.append((at := at + 4) - sections_at)
-            present |= 1 << 7
+            present += 1 << 7
         if target_at:
             values.append((at := at + 4) - target_at)
-            present |= 1 << 8
+            present += 1 << 8
         if mlir_version_at:
             values.append((at := at + 4) - mlir_version_at)
-            present |= 1 << 9
+            present += 1 << 9
         if self.version is not None:
             values.append(_Version.packed(self.version))
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[Model].get(present)
         if known is None or self._extras or type(self) is not Model:
             return writer.table(Model, self, present)
@@ -5719,12 +5750,12 @@ class SectionData(_Record["SectionDataView"]):
 
     @staticmethod
     def decode(
-        reader: _RecordReader, position: int, start: int, size: int
+        reader: _RecordReader, position: int, start: int, size_: int
     ) -> SectionData:
         reader.position = position
         self = _new(SectionData)
         self.data_gap = _gap_until(reader, "data_gap", start)
-        self.data = reader.numbers("data", _UBYTES, size)
+        self.data = reader.numbers("data", _UBYTES, size_)
         self._extras = ()
         return self
 
@@ -5738,8 +5769,8 @@ class SectionData(_Record["SectionDataView"]):
 
 class SectionDataView(_RecordView[SectionData]):
     data_gap = _Part(_StoredGap(until=_Measure(lambda self, at: at.given["start"])))
-    data = _Part(_StoredNumbers(_UBYTES, _Measure(lambda self, at: at.given["size"])))
-    _parameters = ("start", "size")
+    data = _Part(_StoredNumbers(_UBYTES, _Measure(lambda self, at: at.given["size_"])))
+    _parameters = ("start", "size_")
     _derived = ("data_gap",)
     _least = 0
 

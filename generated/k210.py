@@ -12,6 +12,7 @@ import operator
 import os
 import stat
 import struct
+import sys
 from abc import ABCMeta
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -100,9 +101,11 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# An array of decimal numbers is nearly always strict, so it is tried as it stands.
+_BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
 _TOKEN = rf"""
-    ((?: [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
+    ((?: BULK [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
        | (?:true|false|null)\b(?!\s*[:/]) | -?(?:0|[1-9]\d*)(?:\.\d+)?(?![\w.]) ){{0,500}})
     (?: ([A-Za-z_]\w*)(?=(?:\s|{_COMMENT})*:)
       | ( {_COMMENT} | ,(?=(?:\s|{_COMMENT})*[\]}}]) )
@@ -198,7 +201,12 @@ def _parse(text: str | bytes) -> Any:
         try:
             return json.loads(text, object_pairs_hook=_members)
         except json.JSONDecodeError:
-            strict = _pattern(_TOKEN).sub(_strict, text)
+            pass
+        try:
+            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+            return json.loads(strict, object_pairs_hook=_members)
+        except json.JSONDecodeError:
+            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
             return json.loads(strict, object_pairs_hook=_members)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
@@ -443,7 +451,9 @@ class _TextWriter(_Nesting):
         for field in value._spec.fields:
             item = field.get(value)
             if item is field.default or (
-                type(item) is field.plain and field.omits(item)
+                type(item) is field.plain
+                and item == field.default
+                and field.omits(item)
             ):
                 if field.required and not value._extras:
                     raise _Mistake(_MISSING, field.name)
@@ -508,6 +518,8 @@ class _Scalar(_Kind[_T]):
         packer = struct.Struct(code)
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
+        same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
         value: _T = self.unpack(data, position)[0]
@@ -519,6 +531,8 @@ class _Scalar(_Kind[_T]):
         data[position : position + self.size] = self.pack(self.convert(value))
 
     def read_all(self, data: memoryview) -> list[Any]:
+        if self.native and data:
+            return data.cast(self.native).tolist()
         order, count = self.code[0], len(data) // self.size
         return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
 
@@ -1114,19 +1128,23 @@ class _Child(_Kind[_AnyObject]):
 
     def __init__(self, resolve: Callable[[], type[_AnyObject]]) -> None:
         self.resolve = resolve
+        self.cls: Any = None  # Once it has been needed.
 
     def convert(self, value: Any) -> Any:
-        if not isinstance(value, self.resolve()):
-            raise _expected(self.resolve().__name__, value)
+        if not isinstance(value, self.cls or self.first()):
+            raise _expected(self.cls.__name__, value)
         return value
 
     def from_json(self, reader: _TextReader, json: _Json) -> _AnyObject:
-        child: Any = self.resolve().decode_text(reader, json)
-        typed: _AnyObject = child
-        return typed
+        child: _AnyObject = (self.cls or self.first()).decode_text(reader, json)
+        return child
+
+    def first(self) -> Any:
+        self.cls = self.resolve()
+        return self.cls
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        writer.members(lead, self.convert(value))
+        writer.members(lead, value if type(value) is self.cls else self.convert(value))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
         for field in value._spec.fields:

@@ -104,9 +104,11 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# An array of decimal numbers is nearly always strict, so it is tried as it stands.
+_BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
 _TOKEN = rf"""
-    ((?: [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
+    ((?: BULK [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
        | (?:true|false|null)\b(?!\s*[:/]) | -?(?:0|[1-9]\d*)(?:\.\d+)?(?![\w.]) ){{0,500}})
     (?: ([A-Za-z_]\w*)(?=(?:\s|{_COMMENT})*:)
       | ( {_COMMENT} | ,(?=(?:\s|{_COMMENT})*[\]}}]) )
@@ -202,7 +204,12 @@ def _parse(text: str | bytes) -> Any:
         try:
             return json.loads(text, object_pairs_hook=_members)
         except json.JSONDecodeError:
-            strict = _pattern(_TOKEN).sub(_strict, text)
+            pass
+        try:
+            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+            return json.loads(strict, object_pairs_hook=_members)
+        except json.JSONDecodeError:
+            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
             return json.loads(strict, object_pairs_hook=_members)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
@@ -447,7 +454,9 @@ class _TextWriter(_Nesting):
         for field in value._spec.fields:
             item = field.get(value)
             if item is field.default or (
-                type(item) is field.plain and field.omits(item)
+                type(item) is field.plain
+                and item == field.default
+                and field.omits(item)
             ):
                 if field.required and not value._extras:
                     raise _Mistake(_MISSING, field.name)
@@ -512,6 +521,8 @@ class _Scalar(_Kind[_T]):
         packer = struct.Struct(code)
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
+        same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
         value: _T = self.unpack(data, position)[0]
@@ -523,6 +534,8 @@ class _Scalar(_Kind[_T]):
         data[position : position + self.size] = self.pack(self.convert(value))
 
     def read_all(self, data: memoryview) -> list[Any]:
+        if self.native and data:
+            return data.cast(self.native).tolist()
         order, count = self.code[0], len(data) // self.size
         return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
 
@@ -1032,7 +1045,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots")
+    __slots__ = ("extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
@@ -1047,7 +1060,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.slots: tuple[int, ...] = tuple(slots)
+        # Each field's distance from the table's start, and last what the table costs.
+        self.slots: tuple[int, ...] = (*slots, 16 * size)
         extra = [
             str(slot)
             for slot, offset in enumerate(stored)
@@ -1055,7 +1069,6 @@ class _Shape:
         ]
         # Some writers understate the size, so it counts only where fields are unknown.
         self.size: _Index = max(size, stated_size) if extra else size
-        self.cost: _Index = 16 * size
         listed = ", ".join(extra[:8]) + (", ..." if len(extra) > 8 else "")
         reason = f"{table.__name__} has unknown slot{'s' * (len(extra) > 1)} {listed}"
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()
@@ -1064,17 +1077,22 @@ class _Shape:
 class _Reader(_Memory):
     """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
 
+    outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
+    repeats: _Index = 0
+    depth: _Index = 0
+
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
+        self.shapes: dict[tuple[type, int], _Shape] = {}
+        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
-        self.repeats: _Index = 0
-        self.depth: _Index = 0
-        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.vtable: _Index = 0  # That of the last table to be checked.
         self.lowest: _Index = self.size  # The first vtable.
+        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.largest: _Index = 0  # The size of the largest table in `slots`,
+        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
@@ -1099,6 +1117,14 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             self.end = stop
 
+    def anywhere(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where it need not be aligned."""
+        start = 4 * position + self.u32[position]
+        if not 4 * position < start < self.size:
+            reason = f"{self.u32[position]} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
     def follow(self, position: _Index) -> _Index:
         """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
@@ -1111,11 +1137,23 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
+    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
+        """Checks a table, and lets `decode` take the next one like it on trust."""
+        cls = type(table)
+        shape = self.table(cls, position)
+        table._extras = shape.extras
+        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
+            self.largest = shape.size
+        self.safe = (self.end - self.largest) >> 2
+        if not shape.extras:
+            self.slots[cls][self.vtable] = shape.slots
+        return shape.slots
+
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
         """Checks a table and its vtable."""
         start = self.follow(position)
-        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
-        shape = shapes.get(at)
+        self.vtable = at = start - self.i32[start >> 2]
+        shape = self.shapes.get((cls, at))
         if shape is None:
             size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
             if size < 4 or (at | size) & 1:
@@ -1123,12 +1161,12 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             if at + size > self.end:
                 self.reach(position, at, at + size)
-            self.lowest = min(at, self.lowest)
+            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
             vtable = self.data[at : at + size].tobytes()
             shape = cls._shapes.get(vtable)
             if shape is None or size > _LONG_TEXT:
                 shape = self.new_shape(cls, vtable, position, start)
-            shapes[at] = shape
+            self.shapes[cls, at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
@@ -1367,19 +1405,23 @@ class _Child(_Kind[_AnyObject]):
 
     def __init__(self, resolve: Callable[[], type[_AnyObject]]) -> None:
         self.resolve = resolve
+        self.cls: Any = None  # Once it has been needed.
 
     def convert(self, value: Any) -> Any:
-        if not isinstance(value, self.resolve()):
-            raise _expected(self.resolve().__name__, value)
+        if not isinstance(value, self.cls or self.first()):
+            raise _expected(self.cls.__name__, value)
         return value
 
     def from_json(self, reader: _TextReader, json: _Json) -> _AnyObject:
-        child: Any = self.resolve().decode_text(reader, json)
-        typed: _AnyObject = child
-        return typed
+        child: _AnyObject = (self.cls or self.first()).decode_text(reader, json)
+        return child
+
+    def first(self) -> Any:
+        self.cls = self.resolve()
+        return self.cls
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        writer.members(lead, self.convert(value))
+        writer.members(lead, value if type(value) is self.cls else self.convert(value))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
         for field in value._spec.fields:
@@ -3412,9 +3454,10 @@ def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
         raise _overrun(reader, cls, position) from None
     if position:
         return root
-    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
-    if first > 8 or end < len(data) or (first > 4 and not root._identifier):
-        header = 8 if root._identifier else 4
+    data, end, first = reader.data, reader.end, reader.u32[0]
+    header = 8 if root._identifier else 4
+    if end < reader.size or (first > header and reader.lowest > header):
+        first = min(first, reader.lowest)
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
         for start, stop, where in (
             (header, first, "before"),
@@ -3686,15 +3729,14 @@ class _Packing(_Child[_AnyStruct]):
         packer = struct.Struct(code)
         self.pack, self.unpack = packer.pack, packer.unpack_from
         self.size, self.alignment = packer.size, alignment
-        self.cls: type | None = None  # The last one that was checked.
 
     def given(self, value: _AnyStruct | None) -> _AnyStruct:
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        if type(value) is not self.cls:
-            self.cls = type(self.convert(value))
-        data: bytes = value._pack()
+        data: bytes = (
+            value if type(value) is self.cls else self.convert(value)
+        )._pack()
         return data
 
     def pack_all(self, values: Any) -> bytes:
@@ -3732,7 +3774,7 @@ class _Packing(_Child[_AnyStruct]):
     # A struct in a union lies apart from its table, behind an offset.
 
     def follow(self, reader: _Reader, position: _Index) -> int:
-        start = 4 * position + reader.u32[position]
+        start = reader.anywhere(position)
         reader.reach(position, start, start + self.size)
         reader.spend(4 * self.size, position)
         return start
@@ -3908,6 +3950,7 @@ class _Union(_Kind[Any], Generic[_T]):
         if case is not None and slots[slot]:
             return case.decode(reader, at + slots[slot])
         if slots[slot]:
+            reader.anywhere(at + slots[slot])
             field: Any = owner._stored[slot]
             owner._extras += (self.stranger(field.name, tag),)
         elif tag:
@@ -3988,10 +4031,12 @@ class _UnionSlot(_Slot[_T]):
         return self
 
     def tag_of(self, owner: Any) -> Any:
-        chosen = getattr(owner, self.tag.name, 0)
+        value = self.get(owner)
+        if value is None and not owner._extras:
+            return self.tag.default
+        chosen, union = getattr(owner, self.tag.name, 0), self.union()
         try:
-            union = self.union()
-            return union.tags[union.tag(owner, self.slot, self.get(owner), chosen)]
+            return union.tags[union.tag(owner, self.slot, value, chosen)]
         except _Mistake as mistake:
             raise mistake.within(self.name)
 
@@ -4167,13 +4212,13 @@ class Type1(_Table["Type1View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type1:
+        self = _new(Type1)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Type1].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Type1, position)
-        self = _new(Type1)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Type1].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.data = reader.numbers(at + slot[0], _UBYTES) if slot[0] else _UBYTES.absent
         return self
 
@@ -4190,7 +4235,7 @@ class Type1(_Table["Type1View"]):
         values, at, present = writer.values, writer.size, 0
         if data_at:
             values.append((at := at + 4) - data_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[Type1].get(present)
         if known is None or self._extras or type(self) is not Type1:
             return writer.table(Type1, self, present)
@@ -4216,13 +4261,13 @@ class Buffer(_Table["BufferView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Buffer:
+        self = _new(Buffer)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Buffer].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Buffer, position)
-        self = _new(Buffer)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Buffer].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.data = reader.numbers(at + slot[0], _UBYTES) if slot[0] else _UBYTES.absent
         return self
 
@@ -4241,7 +4286,7 @@ class Buffer(_Table["BufferView"]):
         values, at, present = writer.values, writer.size, 0
         if data_at:
             values.append((at := at + 4) - data_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[Buffer].get(present)
         if known is None or self._extras or type(self) is not Buffer:
             return writer.table(Buffer, self, present)
@@ -4275,13 +4320,13 @@ class Type2(_Table["Type2View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type2:
+        self = _new(Type2)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Type2].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Type2, position)
-        self = _new(Type2)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Type2].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.mean = reader.numbers(at + slot[0], _FLOATS) if slot[0] else _FLOATS.absent
         self.deviation = (
             reader.numbers(at + slot[1], _FLOATS) if slot[1] else _FLOATS.absent
@@ -4312,13 +4357,13 @@ class Type2(_Table["Type2View"]):
         values, at, present = writer.values, writer.size, 0
         if mean_at:
             values.append((at := at + 4) - mean_at)
-            present |= 1 << 0
+            present += 1 << 0
         if deviation_at:
             values.append((at := at + 4) - deviation_at)
-            present |= 1 << 1
+            present += 1 << 1
         if var3_at:
             values.append((at := at + 4) - var3_at)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[Type2].get(present)
         if known is None or self._extras or type(self) is not Type2:
             return writer.table(Type2, self, present)
@@ -4380,13 +4425,13 @@ class Type3(_Table["Type3View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type3:
+        self = _new(Type3)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Type3].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Type3, position)
-        self = _new(Type3)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Type3].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.slot1 = reader.i32[at + slot[1]] if slot[1] else 0
         self.slot2 = reader.i32[at + slot[2]] if slot[2] else 0
@@ -4430,37 +4475,37 @@ class Type3(_Table["Type3View"]):
         values, at, present = writer.values, writer.size, 0
         if slot5_at:
             values.append((at := at + 4) - slot5_at)
-            present |= 1 << 5
+            present += 1 << 5
         if slot10_at:
             values.append((at := at + 4) - slot10_at)
-            present |= 1 << 10
+            present += 1 << 10
         if self.var1 != 0:
             values.append(self.var1)
-            present |= 1 << 0
+            present += 1 << 0
         if self.slot1 != 0:
             values.append(self.slot1)
-            present |= 1 << 1
+            present += 1 << 1
         if self.slot2 != 0:
             values.append(self.slot2)
-            present |= 1 << 2
+            present += 1 << 2
         if self.slot3 != 0:
             values.append(self.slot3)
-            present |= 1 << 3
+            present += 1 << 3
         if self.slot4 != 0:
             values.append(self.slot4)
-            present |= 1 << 4
+            present += 1 << 4
         if self.slot6 != 0:
             values.append(self.slot6)
-            present |= 1 << 6
+            present += 1 << 6
         if self.slot7 != 0:
             values.append(self.slot7)
-            present |= 1 << 7
+            present += 1 << 7
         if self.slot8 != 0:
             values.append(self.slot8)
-            present |= 1 << 8
+            present += 1 << 8
         if self.slot9 != 0:
             values.append(self.slot9)
-            present |= 1 << 9
+            present += 1 << 9
         known = writer.plans[Type3].get(present)
         if known is None or self._extras or type(self) is not Type3:
             return writer.table(Type3, self, present)
@@ -4508,13 +4553,13 @@ class ConvOptions(_Table["ConvOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConvOptions:
+        self = _new(ConvOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ConvOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ConvOptions, position)
-        self = _new(ConvOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ConvOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.dilations = (
             reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
@@ -4563,22 +4608,22 @@ class ConvOptions(_Table["ConvOptionsView"]):
         values, at, present = writer.values, writer.size, 0
         if auto_pad_at:
             values.append((at := at + 4) - auto_pad_at)
-            present |= 1 << 0
+            present += 1 << 0
         if dilations_at:
             values.append((at := at + 4) - dilations_at)
-            present |= 1 << 1
+            present += 1 << 1
         if kernel_shape_at:
             values.append((at := at + 4) - kernel_shape_at)
-            present |= 1 << 3
+            present += 1 << 3
         if pads_at:
             values.append((at := at + 4) - pads_at)
-            present |= 1 << 4
+            present += 1 << 4
         if strides_at:
             values.append((at := at + 4) - strides_at)
-            present |= 1 << 5
+            present += 1 << 5
         if self.group is not None:
             values.append(self.group)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[ConvOptions].get(present)
         if known is None or self._extras or type(self) is not ConvOptions:
             return writer.table(ConvOptions, self, present)
@@ -4619,13 +4664,13 @@ class ConvTransposeOptions(_Table["ConvTransposeOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConvTransposeOptions:
+        self = _new(ConvTransposeOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ConvTransposeOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ConvTransposeOptions, position)
-        self = _new(ConvTransposeOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ConvTransposeOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.group = reader.i32[at + slot[2]] if slot[2] else None
         self.kernel_shape = (
@@ -4665,19 +4710,19 @@ class ConvTransposeOptions(_Table["ConvTransposeOptionsView"]):
         values, at, present = writer.values, writer.size, 0
         if auto_pad_at:
             values.append((at := at + 4) - auto_pad_at)
-            present |= 1 << 0
+            present += 1 << 0
         if kernel_shape_at:
             values.append((at := at + 4) - kernel_shape_at)
-            present |= 1 << 3
+            present += 1 << 3
         if pads_at:
             values.append((at := at + 4) - pads_at)
-            present |= 1 << 6
+            present += 1 << 6
         if strides_at:
             values.append((at := at + 4) - strides_at)
-            present |= 1 << 7
+            present += 1 << 7
         if self.group is not None:
             values.append(self.group)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[ConvTransposeOptions].get(present)
         if known is None or self._extras or type(self) is not ConvTransposeOptions:
             return writer.table(ConvTransposeOptions, self, present)
@@ -4715,13 +4760,13 @@ class MaxPoolOptions(_Table["MaxPoolOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MaxPoolOptions:
+        self = _new(MaxPoolOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[MaxPoolOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(MaxPoolOptions, position)
-        self = _new(MaxPoolOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[MaxPoolOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.kernel_shape = (
             reader.numbers(at + slot[3], _INTS) if slot[3] else _INTS.absent
@@ -4759,16 +4804,16 @@ class MaxPoolOptions(_Table["MaxPoolOptionsView"]):
         values, at, present = writer.values, writer.size, 0
         if auto_pad_at:
             values.append((at := at + 4) - auto_pad_at)
-            present |= 1 << 0
+            present += 1 << 0
         if kernel_shape_at:
             values.append((at := at + 4) - kernel_shape_at)
-            present |= 1 << 3
+            present += 1 << 3
         if pads_at:
             values.append((at := at + 4) - pads_at)
-            present |= 1 << 4
+            present += 1 << 4
         if strides_at:
             values.append((at := at + 4) - strides_at)
-            present |= 1 << 6
+            present += 1 << 6
         known = writer.plans[MaxPoolOptions].get(present)
         if known is None or self._extras or type(self) is not MaxPoolOptions:
             return writer.table(MaxPoolOptions, self, present)
@@ -4805,13 +4850,13 @@ class AveragePoolOptions(_Table["AveragePoolOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AveragePoolOptions:
+        self = _new(AveragePoolOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[AveragePoolOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(AveragePoolOptions, position)
-        self = _new(AveragePoolOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[AveragePoolOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.kernel_shape = (
             reader.numbers(at + slot[3], _INTS) if slot[3] else _INTS.absent
@@ -4849,16 +4894,16 @@ class AveragePoolOptions(_Table["AveragePoolOptionsView"]):
         values, at, present = writer.values, writer.size, 0
         if auto_pad_at:
             values.append((at := at + 4) - auto_pad_at)
-            present |= 1 << 0
+            present += 1 << 0
         if kernel_shape_at:
             values.append((at := at + 4) - kernel_shape_at)
-            present |= 1 << 3
+            present += 1 << 3
         if pads_at:
             values.append((at := at + 4) - pads_at)
-            present |= 1 << 4
+            present += 1 << 4
         if strides_at:
             values.append((at := at + 4) - strides_at)
-            present |= 1 << 5
+            present += 1 << 5
         known = writer.plans[AveragePoolOptions].get(present)
         if known is None or self._extras or type(self) is not AveragePoolOptions:
             return writer.table(AveragePoolOptions, self, present)
@@ -4891,13 +4936,13 @@ class BatchNormOptions(_Table["BatchNormOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormOptions:
+        self = _new(BatchNormOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[BatchNormOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(BatchNormOptions, position)
-        self = _new(BatchNormOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[BatchNormOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.slot0 = reader.f32[at + slot[0]] if slot[0] else None
         return self
 
@@ -4911,7 +4956,7 @@ class BatchNormOptions(_Table["BatchNormOptionsView"]):
         values, present = writer.values, 0
         if self.slot0 is not None:
             values.append(self.slot0)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[BatchNormOptions].get(present)
         if known is None or self._extras or type(self) is not BatchNormOptions:
             return writer.table(BatchNormOptions, self, present)
@@ -4935,13 +4980,13 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConcatOptions:
+        self = _new(ConcatOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ConcatOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ConcatOptions, position)
-        self = _new(ConcatOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ConcatOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -4955,7 +5000,7 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
         values, present = writer.values, 0
         if self.axis != 0:
             values.append(self.axis)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ConcatOptions].get(present)
         if known is None or self._extras or type(self) is not ConcatOptions:
             return writer.table(ConcatOptions, self, present)
@@ -4982,13 +5027,13 @@ class SplitOptions(_Table["SplitOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SplitOptions:
+        self = _new(SplitOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[SplitOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(SplitOptions, position)
-        self = _new(SplitOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[SplitOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         self.split = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         return self
@@ -5007,10 +5052,10 @@ class SplitOptions(_Table["SplitOptionsView"]):
         values, at, present = writer.values, writer.size, 0
         if split_at:
             values.append((at := at + 4) - split_at)
-            present |= 1 << 1
+            present += 1 << 1
         if self.axis != 0:
             values.append(self.axis)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[SplitOptions].get(present)
         if known is None or self._extras or type(self) is not SplitOptions:
             return writer.table(SplitOptions, self, present)
@@ -5035,13 +5080,13 @@ class TransposeOptions(_Table["TransposeOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeOptions:
+        self = _new(TransposeOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[TransposeOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(TransposeOptions, position)
-        self = _new(TransposeOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[TransposeOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.perm = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         return self
 
@@ -5058,7 +5103,7 @@ class TransposeOptions(_Table["TransposeOptionsView"]):
         values, at, present = writer.values, writer.size, 0
         if perm_at:
             values.append((at := at + 4) - perm_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[TransposeOptions].get(present)
         if known is None or self._extras or type(self) is not TransposeOptions:
             return writer.table(TransposeOptions, self, present)
@@ -5090,13 +5135,13 @@ class ResizeOptions(_Table["ResizeOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeOptions:
+        self = _new(ResizeOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ResizeOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ResizeOptions, position)
-        self = _new(ResizeOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ResizeOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.coordinate_mode = reader.string(at + slot[0]) if slot[0] else None
         self.mode = reader.string(at + slot[4]) if slot[4] else None
         self.nearest_mode = reader.string(at + slot[5]) if slot[5] else None
@@ -5125,13 +5170,13 @@ class ResizeOptions(_Table["ResizeOptionsView"]):
         values, at, present = writer.values, writer.size, 0
         if coordinate_mode_at:
             values.append((at := at + 4) - coordinate_mode_at)
-            present |= 1 << 0
+            present += 1 << 0
         if mode_at:
             values.append((at := at + 4) - mode_at)
-            present |= 1 << 4
+            present += 1 << 4
         if nearest_mode_at:
             values.append((at := at + 4) - nearest_mode_at)
-            present |= 1 << 5
+            present += 1 << 5
         known = writer.plans[ResizeOptions].get(present)
         if known is None or self._extras or type(self) is not ResizeOptions:
             return writer.table(ResizeOptions, self, present)
@@ -5157,13 +5202,13 @@ class PadOptions(_Table["PadOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadOptions:
+        self = _new(PadOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[PadOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(PadOptions, position)
-        self = _new(PadOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[PadOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.mode = reader.string(at + slot[0]) if slot[0] else None
         return self
 
@@ -5178,7 +5223,7 @@ class PadOptions(_Table["PadOptionsView"]):
         values, at, present = writer.values, writer.size, 0
         if mode_at:
             values.append((at := at + 4) - mode_at)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[PadOptions].get(present)
         if known is None or self._extras or type(self) is not PadOptions:
             return writer.table(PadOptions, self, present)
@@ -5202,13 +5247,13 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMaxOptions:
+        self = _new(ArgMaxOptions)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[ArgMaxOptions].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(ArgMaxOptions, position)
-        self = _new(ArgMaxOptions)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[ArgMaxOptions].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -5222,7 +5267,7 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
         values, present = writer.values, 0
         if self.axis != 0:
             values.append(self.axis)
-            present |= 1 << 0
+            present += 1 << 0
         known = writer.plans[ArgMaxOptions].get(present)
         if known is None or self._extras or type(self) is not ArgMaxOptions:
             return writer.table(ArgMaxOptions, self, present)
@@ -5294,13 +5339,13 @@ class Node(_Table["NodeView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Node:
+        self = _new(Node)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Node].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Node, position)
-        self = _new(Node)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Node].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.type = reader.string(at + slot[1]) if slot[1] else None
         self.name = reader.string(at + slot[2]) if slot[2] else None
@@ -5372,46 +5417,46 @@ class Node(_Table["NodeView"]):
         values, at, present = writer.values, writer.size, 0
         if type_at:
             values.append((at := at + 4) - type_at)
-            present |= 1 << 1
+            present += 1 << 1
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 2
+            present += 1 << 2
         if inputs_at:
             values.append((at := at + 4) - inputs_at)
-            present |= 1 << 4
+            present += 1 << 4
         if outputs_at:
             values.append((at := at + 4) - outputs_at)
-            present |= 1 << 5
+            present += 1 << 5
         if var3_at:
             values.append((at := at + 4) - var3_at)
-            present |= 1 << 6
+            present += 1 << 6
         if options_at:
             values.append((at := at + 4) - options_at)
-            present |= 1 << 8
+            present += 1 << 8
         if attributes_at:
             values.append((at := at + 4) - attributes_at)
-            present |= 1 << 9
+            present += 1 << 9
         if slot10_at:
             values.append((at := at + 4) - slot10_at)
-            present |= 1 << 10
+            present += 1 << 10
         if slot11_at:
             values.append((at := at + 4) - slot11_at)
-            present |= 1 << 11
+            present += 1 << 11
         if slot12_at:
             values.append((at := at + 4) - slot12_at)
-            present |= 1 << 12
+            present += 1 << 12
         if self.var1 != 0:
             values.append(self.var1)
-            present |= 1 << 0
+            present += 1 << 0
         if self.var2 != 0:
             values.append(self.var2)
-            present |= 1 << 3
+            present += 1 << 3
         if options_tag:
             values.append(options_tag)
-            present |= 1 << 7
+            present += 1 << 7
         if self.slot13 != 0:
             values.append(self.slot13)
-            present |= 1 << 13
+            present += 1 << 13
         known = writer.plans[Node].get(present)
         if known is None or self._extras or type(self) is not Node:
             return writer.table(Node, self, present)
@@ -5523,13 +5568,13 @@ class Tensor(_Table["TensorView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Tensor:
+        self = _new(Tensor)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Tensor].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Tensor, position)
-        self = _new(Tensor)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Tensor].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.data_type = reader.i8[4 * at + slot[0]] if slot[0] else 0
         self.var02 = reader.i8[4 * at + slot[1]] if slot[1] else 0
         self.kind = reader.i8[4 * at + slot[2]] if slot[2] else 0
@@ -5635,67 +5680,67 @@ class Tensor(_Table["TensorView"]):
         values, at, present = writer.values, writer.size, 0
         if var04_at:
             values.append((at := at + 4) - var04_at)
-            present |= 1 << 3
+            present += 1 << 3
         if shape_at:
             values.append((at := at + 4) - shape_at)
-            present |= 1 << 4
+            present += 1 << 4
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 5
+            present += 1 << 5
         if quantization_method_at:
             values.append((at := at + 4) - quantization_method_at)
-            present |= 1 << 6
+            present += 1 << 6
         if var07_at:
             values.append((at := at + 4) - var07_at)
-            present |= 1 << 7
+            present += 1 << 7
         if minimum_at:
             values.append((at := at + 4) - minimum_at)
-            present |= 1 << 8
+            present += 1 << 8
         if maximum_at:
             values.append((at := at + 4) - maximum_at)
-            present |= 1 << 9
+            present += 1 << 9
         if scale_at:
             values.append((at := at + 4) - scale_at)
-            present |= 1 << 10
+            present += 1 << 10
         if zero_point_at:
             values.append((at := at + 4) - zero_point_at)
-            present |= 1 << 11
+            present += 1 << 11
         if slot15_at:
             values.append((at := at + 4) - slot15_at)
-            present |= 1 << 15
+            present += 1 << 15
         if slot16_at:
             values.append((at := at + 4) - slot16_at)
-            present |= 1 << 16
+            present += 1 << 16
         if slot17_at:
             values.append((at := at + 4) - slot17_at)
-            present |= 1 << 17
+            present += 1 << 17
         if self.size != 0:
             values.append(self.size)
-            present |= 1 << 12
+            present += 1 << 12
         if self.var13 != 0:
             values.append(self.var13)
-            present |= 1 << 13
+            present += 1 << 13
         if self.var14 != 0:
             values.append(self.var14)
-            present |= 1 << 14
+            present += 1 << 14
         if self.index != 0:
             values.append(self.index)
-            present |= 1 << 18
+            present += 1 << 18
         if self.slot19 != 0:
             values.append(self.slot19)
-            present |= 1 << 19
+            present += 1 << 19
         if self.slot20 != 0:
             values.append(self.slot20)
-            present |= 1 << 20
+            present += 1 << 20
         if self.data_type != 0:
             values.append(self.data_type)
-            present |= 1 << 0
+            present += 1 << 0
         if self.var02 != 0:
             values.append(self.var02)
-            present |= 1 << 1
+            present += 1 << 1
         if self.kind != 0:
             values.append(self.kind)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[Tensor].get(present)
         if known is None or self._extras or type(self) is not Tensor:
             return writer.table(Tensor, self, present)
@@ -5747,13 +5792,13 @@ class Entry7(_Table["Entry7View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry7:
+        self = _new(Entry7)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Entry7].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Entry7, position)
-        self = _new(Entry7)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Entry7].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.slot1 = _Pair.vector(reader, at + slot[1]) if slot[1] else _Absent()
         self.slot2 = _Pair.vector(reader, at + slot[2]) if slot[2] else _Absent()
@@ -5778,13 +5823,13 @@ class Entry7(_Table["Entry7View"]):
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 0
+            present += 1 << 0
         if slot1_at:
             values.append((at := at + 4) - slot1_at)
-            present |= 1 << 1
+            present += 1 << 1
         if slot2_at:
             values.append((at := at + 4) - slot2_at)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[Entry7].get(present)
         if known is None or self._extras or type(self) is not Entry7:
             return writer.table(Entry7, self, present)
@@ -5840,14 +5885,14 @@ class Item8(_Table["Item8View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Item8:
+        self = _new(Item8)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Item8].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Item8, position)
-        reader.spend(shape.cost, position)
-        self = _new(Item8)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Item8].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.slot0 = Pair.decode(reader, 4 * at + slot[0]) if slot[0] else None
         self.slot1 = Pair.decode(reader, 4 * at + slot[1]) if slot[1] else None
         self.slot2 = Pair.decode(reader, 4 * at + slot[2]) if slot[2] else None
@@ -5877,31 +5922,31 @@ class Item8(_Table["Item8View"]):
         values, present = writer.values, 0
         if self.slot0 is not None:
             values.append(_Pair.packed(self.slot0))
-            present |= 1 << 0
+            present += 1 << 0
         if self.slot1 is not None:
             values.append(_Pair.packed(self.slot1))
-            present |= 1 << 1
+            present += 1 << 1
         if self.slot2 is not None:
             values.append(_Pair.packed(self.slot2))
-            present |= 1 << 2
+            present += 1 << 2
         if self.slot3 is not None:
             values.append(_Pair.packed(self.slot3))
-            present |= 1 << 3
+            present += 1 << 3
         if self.slot4 is not None:
             values.append(_Pair.packed(self.slot4))
-            present |= 1 << 4
+            present += 1 << 4
         if self.slot5 is not None:
             values.append(_Pair.packed(self.slot5))
-            present |= 1 << 5
+            present += 1 << 5
         if self.slot6 is not None:
             values.append(_Pair.packed(self.slot6))
-            present |= 1 << 6
+            present += 1 << 6
         if self.slot7 != 0:
             values.append(self.slot7)
-            present |= 1 << 7
+            present += 1 << 7
         if self.slot8 != 0:
             values.append(self.slot8)
-            present |= 1 << 8
+            present += 1 << 8
         known = writer.plans[Item8].get(present)
         if known is None or self._extras or type(self) is not Item8:
             return writer.table(Item8, self, present)
@@ -5936,13 +5981,13 @@ class Entry8(_Table["Entry8View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry8:
+        self = _new(Entry8)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Entry8].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Entry8, position)
-        self = _new(Entry8)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Entry8].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.items = reader.vector(at + slot[1], Item8.decode) if slot[1] else _Absent()
         return self
@@ -5960,10 +6005,10 @@ class Entry8(_Table["Entry8View"]):
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 0
+            present += 1 << 0
         if items_at:
             values.append((at := at + 4) - items_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[Entry8].get(present)
         if known is None or self._extras or type(self) is not Entry8:
             return writer.table(Entry8, self, present)
@@ -6030,14 +6075,14 @@ class Item9(_Table["Item9View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Item9:
+        self = _new(Item9)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Item9].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Item9, position)
-        reader.spend(shape.cost, position)
-        self = _new(Item9)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Item9].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
+        reader.spend(slot[-1], position)
         self.slot0 = Pair.decode(reader, 4 * at + slot[0]) if slot[0] else None
         self.slot1 = Pair.decode(reader, 4 * at + slot[1]) if slot[1] else None
         self.slot2 = Pair.decode(reader, 4 * at + slot[2]) if slot[2] else None
@@ -6075,43 +6120,43 @@ class Item9(_Table["Item9View"]):
         values, present = writer.values, 0
         if self.slot0 is not None:
             values.append(_Pair.packed(self.slot0))
-            present |= 1 << 0
+            present += 1 << 0
         if self.slot1 is not None:
             values.append(_Pair.packed(self.slot1))
-            present |= 1 << 1
+            present += 1 << 1
         if self.slot2 is not None:
             values.append(_Pair.packed(self.slot2))
-            present |= 1 << 2
+            present += 1 << 2
         if self.slot3 is not None:
             values.append(_Pair.packed(self.slot3))
-            present |= 1 << 3
+            present += 1 << 3
         if self.slot4 is not None:
             values.append(_Pair.packed(self.slot4))
-            present |= 1 << 4
+            present += 1 << 4
         if self.slot5 is not None:
             values.append(_Pair.packed(self.slot5))
-            present |= 1 << 5
+            present += 1 << 5
         if self.slot6 is not None:
             values.append(_Pair.packed(self.slot6))
-            present |= 1 << 6
+            present += 1 << 6
         if self.slot7 is not None:
             values.append(_Pair.packed(self.slot7))
-            present |= 1 << 7
+            present += 1 << 7
         if self.slot8 is not None:
             values.append(_Pair.packed(self.slot8))
-            present |= 1 << 8
+            present += 1 << 8
         if self.slot9 is not None:
             values.append(_Pair.packed(self.slot9))
-            present |= 1 << 9
+            present += 1 << 9
         if self.slot10 is not None:
             values.append(_Pair.packed(self.slot10))
-            present |= 1 << 10
+            present += 1 << 10
         if self.slot11 is not None:
             values.append(_Pair.packed(self.slot11))
-            present |= 1 << 11
+            present += 1 << 11
         if self.slot12 is not None:
             values.append(_Pair.packed(self.slot12))
-            present |= 1 << 12
+            present += 1 << 12
         known = writer.plans[Item9].get(present)
         if known is None or self._extras or type(self) is not Item9:
             return writer.table(Item9, self, present)
@@ -6150,13 +6195,13 @@ class Entry9(_Table["Entry9View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry9:
+        self = _new(Entry9)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Entry9].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Entry9, position)
-        self = _new(Entry9)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Entry9].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.items = reader.vector(at + slot[1], Item9.decode) if slot[1] else _Absent()
         return self
@@ -6174,10 +6219,10 @@ class Entry9(_Table["Entry9View"]):
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 0
+            present += 1 << 0
         if items_at:
             values.append((at := at + 4) - items_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[Entry9].get(present)
         if known is None or self._extras or type(self) is not Entry9:
             return writer.table(Entry9, self, present)
@@ -6203,13 +6248,13 @@ class Entry12(_Table["Entry12View"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry12:
+        self = _new(Entry12)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Entry12].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Entry12, position)
-        self = _new(Entry12)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Entry12].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.slot1 = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -6226,10 +6271,10 @@ class Entry12(_Table["Entry12View"]):
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
-            present |= 1 << 0
+            present += 1 << 0
         if self.slot1 != 0:
             values.append(self.slot1)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[Entry12].get(present)
         if known is None or self._extras or type(self) is not Entry12:
             return writer.table(Entry12, self, present)
@@ -6302,13 +6347,13 @@ class Graph(_Table["GraphView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Graph:
+        self = _new(Graph)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Graph].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Graph, position)
-        self = _new(Graph)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Graph].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.tensors = (
             reader.vector(at + slot[0], Tensor.decode) if slot[0] else _Absent()
         )
@@ -6423,49 +6468,49 @@ class Graph(_Table["GraphView"]):
         values, at, present = writer.values, writer.size, 0
         if tensors_at:
             values.append((at := at + 4) - tensors_at)
-            present |= 1 << 0
+            present += 1 << 0
         if nodes_at:
             values.append((at := at + 4) - nodes_at)
-            present |= 1 << 1
+            present += 1 << 1
         if inputs_at:
             values.append((at := at + 4) - inputs_at)
-            present |= 1 << 2
+            present += 1 << 2
         if outputs_at:
             values.append((at := at + 4) - outputs_at)
-            present |= 1 << 3
+            present += 1 << 3
         if var1_at:
             values.append((at := at + 4) - var1_at)
-            present |= 1 << 4
+            present += 1 << 4
         if slot6_at:
             values.append((at := at + 4) - slot6_at)
-            present |= 1 << 6
+            present += 1 << 6
         if slot7_at:
             values.append((at := at + 4) - slot7_at)
-            present |= 1 << 7
+            present += 1 << 7
         if slot8_at:
             values.append((at := at + 4) - slot8_at)
-            present |= 1 << 8
+            present += 1 << 8
         if slot9_at:
             values.append((at := at + 4) - slot9_at)
-            present |= 1 << 9
+            present += 1 << 9
         if slot10_at:
             values.append((at := at + 4) - slot10_at)
-            present |= 1 << 10
+            present += 1 << 10
         if slot12_at:
             values.append((at := at + 4) - slot12_at)
-            present |= 1 << 12
+            present += 1 << 12
         if slot13_at:
             values.append((at := at + 4) - slot13_at)
-            present |= 1 << 13
+            present += 1 << 13
         if slot14_at:
             values.append((at := at + 4) - slot14_at)
-            present |= 1 << 14
+            present += 1 << 14
         if slot15_at:
             values.append((at := at + 4) - slot15_at)
-            present |= 1 << 15
+            present += 1 << 15
         if slot16_at:
             values.append((at := at + 4) - slot16_at)
-            present |= 1 << 16
+            present += 1 << 16
         known = writer.plans[Graph].get(present)
         if known is None or self._extras or type(self) is not Graph:
             return writer.table(Graph, self, present)
@@ -6505,13 +6550,13 @@ class Sizes(_Table["SizesView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Sizes:
+        self = _new(Sizes)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Sizes].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Sizes, position)
-        self = _new(Sizes)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Sizes].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.slot0 = _LONG.unpack(reader.data, 4 * at + slot[0])[0] if slot[0] else 0
         self.slot1 = _LONG.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0
         self.slot2 = _LONG.unpack(reader.data, 4 * at + slot[2])[0] if slot[2] else 0
@@ -6526,17 +6571,18 @@ class Sizes(_Table["SizesView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        writer.align(0, 8)
+        if self.slot0 != 0 or self.slot1 != 0 or self.slot2 != 0:
+            writer.align(0, 8)
         values, present = writer.values, 0
         if self.slot0 != 0:
             values.append(self.slot0)
-            present |= 1 << 0
+            present += 1 << 0
         if self.slot1 != 0:
             values.append(self.slot1)
-            present |= 1 << 1
+            present += 1 << 1
         if self.slot2 != 0:
             values.append(self.slot2)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[Sizes].get(present)
         if known is None or self._extras or type(self) is not Sizes:
             return writer.table(Sizes, self, present)
@@ -6641,13 +6687,13 @@ class Model(_Table["ModelView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Model:
+        self = _new(Model)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Model].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Model, position)
-        self = _new(Model)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Model].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.format = reader.string(at + slot[1]) if slot[1] else None
         self.graphs = (
@@ -6774,70 +6820,70 @@ class Model(_Table["ModelView"]):
         values, at, present = writer.values, writer.size, 0
         if format_at:
             values.append((at := at + 4) - format_at)
-            present |= 1 << 1
+            present += 1 << 1
         if graphs_at:
             values.append((at := at + 4) - graphs_at)
-            present |= 1 << 2
+            present += 1 << 2
         if generator_at:
             values.append((at := at + 4) - generator_at)
-            present |= 1 << 3
+            present += 1 << 3
         if var2_at:
             values.append((at := at + 4) - var2_at)
-            present |= 1 << 4
+            present += 1 << 4
         if slot5_at:
             values.append((at := at + 4) - slot5_at)
-            present |= 1 << 5
+            present += 1 << 5
         if compiler_at:
             values.append((at := at + 4) - compiler_at)
-            present |= 1 << 7
+            present += 1 << 7
         if runtime_at:
             values.append((at := at + 4) - runtime_at)
-            present |= 1 << 8
+            present += 1 << 8
         if source_at:
             values.append((at := at + 4) - source_at)
-            present |= 1 << 9
+            present += 1 << 9
         if slot11_at:
             values.append((at := at + 4) - slot11_at)
-            present |= 1 << 11
+            present += 1 << 11
         if input_json_at:
             values.append((at := at + 4) - input_json_at)
-            present |= 1 << 12
+            present += 1 << 12
         if output_json_at:
             values.append((at := at + 4) - output_json_at)
-            present |= 1 << 13
+            present += 1 << 13
         if slot14_at:
             values.append((at := at + 4) - slot14_at)
-            present |= 1 << 14
+            present += 1 << 14
         if slot15_at:
             values.append((at := at + 4) - slot15_at)
-            present |= 1 << 15
+            present += 1 << 15
         if slot16_at:
             values.append((at := at + 4) - slot16_at)
-            present |= 1 << 16
+            present += 1 << 16
         if slot17_at:
             values.append((at := at + 4) - slot17_at)
-            present |= 1 << 17
+            present += 1 << 17
         if slot18_at:
             values.append((at := at + 4) - slot18_at)
-            present |= 1 << 18
+            present += 1 << 18
         if slot19_at:
             values.append((at := at + 4) - slot19_at)
-            present |= 1 << 19
+            present += 1 << 19
         if buffers_at:
             values.append((at := at + 4) - buffers_at)
-            present |= 1 << 20
+            present += 1 << 20
         if custom_operator_at:
             values.append((at := at + 4) - custom_operator_at)
-            present |= 1 << 21
+            present += 1 << 21
         if self.var1 != 0:
             values.append(self.var1)
-            present |= 1 << 0
+            present += 1 << 0
         if self.var4 != 0:
             values.append(self.var4)
-            present |= 1 << 6
+            present += 1 << 6
         if self.slot10 != 0:
             values.append(self.slot10)
-            present |= 1 << 10
+            present += 1 << 10
         known = writer.plans[Model].get(present)
         if known is None or self._extras or type(self) is not Model:
             return writer.table(Model, self, present)

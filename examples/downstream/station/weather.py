@@ -102,9 +102,11 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# An array of decimal numbers is nearly always strict, so it is tried as it stands.
+_BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
 _TOKEN = rf"""
-    ((?: [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
+    ((?: BULK [\s\]}}:]+ | [\[{{](?:\s*,)? | ,(?!\s*[\]}}/]) | "[^"\\]*"
        | (?:true|false|null)\b(?!\s*[:/]) | -?(?:0|[1-9]\d*)(?:\.\d+)?(?![\w.]) ){{0,500}})
     (?: ([A-Za-z_]\w*)(?=(?:\s|{_COMMENT})*:)
       | ( {_COMMENT} | ,(?=(?:\s|{_COMMENT})*[\]}}]) )
@@ -200,7 +202,12 @@ def _parse(text: str | bytes) -> Any:
         try:
             return json.loads(text, object_pairs_hook=_members)
         except json.JSONDecodeError:
-            strict = _pattern(_TOKEN).sub(_strict, text)
+            pass
+        try:
+            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+            return json.loads(strict, object_pairs_hook=_members)
+        except json.JSONDecodeError:
+            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
             return json.loads(strict, object_pairs_hook=_members)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
@@ -445,7 +452,9 @@ class _TextWriter(_Nesting):
         for field in value._spec.fields:
             item = field.get(value)
             if item is field.default or (
-                type(item) is field.plain and field.omits(item)
+                type(item) is field.plain
+                and item == field.default
+                and field.omits(item)
             ):
                 if field.required and not value._extras:
                     raise _Mistake(_MISSING, field.name)
@@ -510,6 +519,8 @@ class _Scalar(_Kind[_T]):
         packer = struct.Struct(code)
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
+        same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
         value: _T = self.unpack(data, position)[0]
@@ -521,6 +532,8 @@ class _Scalar(_Kind[_T]):
         data[position : position + self.size] = self.pack(self.convert(value))
 
     def read_all(self, data: memoryview) -> list[Any]:
+        if self.native and data:
+            return data.cast(self.native).tolist()
         order, count = self.code[0], len(data) // self.size
         return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
 
@@ -599,9 +612,6 @@ class _Float(_Scalar[float]):
             bits, text = pack(value), f"{value:.7}"
             if pack(float(text)) != bits:
                 text = f"{value:.8}"
-                if pack(float(text)) != bits:
-                    # A power of two is nearest to more numbers above it than below.
-                    text = f"{value * (1 + 3e-8):.8}"
                 if bits[:2] == b"\0\0" or pack(float(text)) != bits:
                     # Above a power of two, floats lie twice as far apart as below.
                     up = value * (1 + 2**-25.5)
@@ -1033,7 +1043,7 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cost", "extras", "offsets", "size", "slots")
+    __slots__ = ("extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
@@ -1048,7 +1058,8 @@ class _Shape:
                     raise _Mistake("the vtable misplaces this field", field.name)
                 size = max(size, offset + field.size)
             slots.append(offset // field.unit if field else 0)
-        self.slots: tuple[int, ...] = tuple(slots)
+        # Each field's distance from the table's start, and last what the table costs.
+        self.slots: tuple[int, ...] = (*slots, 16 * size)
         extra = [
             str(slot)
             for slot, offset in enumerate(stored)
@@ -1056,7 +1067,6 @@ class _Shape:
         ]
         # Some writers understate the size, so it counts only where fields are unknown.
         self.size: _Index = max(size, stated_size) if extra else size
-        self.cost: _Index = 16 * size
         listed = ", ".join(extra[:8]) + (", ..." if len(extra) > 8 else "")
         reason = f"{table.__name__} has unknown slot{'s' * (len(extra) > 1)} {listed}"
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()
@@ -1065,17 +1075,22 @@ class _Shape:
 class _Reader(_Memory):
     """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
 
+    outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
+    repeats: _Index = 0
+    depth: _Index = 0
+
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
-        self.shapes: dict[type, dict[int, _Shape]] = defaultdict(dict)
+        self.shapes: dict[tuple[type, int], _Shape] = {}
+        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
         self.texts: dict[int, str] = {}
-        self.repeats: _Index = 0
-        self.depth: _Index = 0
-        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.vtable: _Index = 0  # That of the last table to be checked.
         self.lowest: _Index = self.size  # The first vtable.
+        self.end: _Index = 4  # The furthest byte that anything has reached.
+        self.largest: _Index = 0  # The size of the largest table in `slots`,
+        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
 
     def spend(self, cost: _Index, position: _Index) -> None:
@@ -1100,6 +1115,14 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             self.end = stop
 
+    def anywhere(self, position: _Index) -> _Index:
+        """The byte that an offset leads to, where it need not be aligned."""
+        start = 4 * position + self.u32[position]
+        if not 4 * position < start < self.size:
+            reason = f"{self.u32[position]} is not a valid offset"
+            raise _Fault(self, reason, position, 4 * position)
+        return start
+
     def follow(self, position: _Index) -> _Index:
         """The byte that an offset leads to, where at least a word lies."""
         offset = self.u32[position]
@@ -1112,11 +1135,23 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
+    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
+        """Checks a table, and lets `decode` take the next one like it on trust."""
+        cls = type(table)
+        shape = self.table(cls, position)
+        table._extras = shape.extras
+        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
+            self.largest = shape.size
+        self.safe = (self.end - self.largest) >> 2
+        if not shape.extras:
+            self.slots[cls][self.vtable] = shape.slots
+        return shape.slots
+
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
         """Checks a table and its vtable."""
         start = self.follow(position)
-        at, shapes = start - self.i32[start >> 2], self.shapes[cls]
-        shape = shapes.get(at)
+        self.vtable = at = start - self.i32[start >> 2]
+        shape = self.shapes.get((cls, at))
         if shape is None:
             size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
             if size < 4 or (at | size) & 1:
@@ -1124,12 +1159,12 @@ class _Reader(_Memory):
                 raise _Fault(self, reason, position, start)
             if at + size > self.end:
                 self.reach(position, at, at + size)
-            self.lowest = min(at, self.lowest)
+            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
             vtable = self.data[at : at + size].tobytes()
             shape = cls._shapes.get(vtable)
             if shape is None or size > _LONG_TEXT:
                 shape = self.new_shape(cls, vtable, position, start)
-            shapes[at] = shape
+            self.shapes[cls, at] = shape
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
@@ -1368,19 +1403,23 @@ class _Child(_Kind[_AnyObject]):
 
     def __init__(self, resolve: Callable[[], type[_AnyObject]]) -> None:
         self.resolve = resolve
+        self.cls: Any = None  # Once it has been needed.
 
     def convert(self, value: Any) -> Any:
-        if not isinstance(value, self.resolve()):
-            raise _expected(self.resolve().__name__, value)
+        if not isinstance(value, self.cls or self.first()):
+            raise _expected(self.cls.__name__, value)
         return value
 
     def from_json(self, reader: _TextReader, json: _Json) -> _AnyObject:
-        child: Any = self.resolve().decode_text(reader, json)
-        typed: _AnyObject = child
-        return typed
+        child: _AnyObject = (self.cls or self.first()).decode_text(reader, json)
+        return child
+
+    def first(self) -> Any:
+        self.cls = self.resolve()
+        return self.cls
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        writer.members(lead, self.convert(value))
+        writer.members(lead, value if type(value) is self.cls else self.convert(value))
 
     def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
         for field in value._spec.fields:
@@ -2162,9 +2201,10 @@ def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
         raise _overrun(reader, cls, position) from None
     if position:
         return root
-    data, end, first = reader.data, reader.end, min(reader.lowest, reader.u32[0])
-    if first > 8 or end < len(data) or (first > 4 and not root._identifier):
-        header = 8 if root._identifier else 4
+    data, end, first = reader.data, reader.end, reader.u32[0]
+    header = 8 if root._identifier else 4
+    if end < reader.size or (first > header and reader.lowest > header):
+        first = min(first, reader.lowest)
         end += 0 if any(data[end : end + -end % 4]) else -end % 4
         for start, stop, where in (
             (header, first, "before"),
@@ -2246,13 +2286,13 @@ class Reading(_Table["ReadingView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Reading:
+        self = _new(Reading)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Reading].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Reading, position)
-        self = _new(Reading)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Reading].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.sensor = reader.string(at + slot[0])
         self.value = (
             _DOUBLE.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0.0
@@ -2272,17 +2312,18 @@ class Reading(_Table["ReadingView"]):
 
     def _write(self, writer: _Writer) -> _Index:
         sensor_at = _write_string(self.sensor, writer) if self.sensor is not None else 0
-        writer.align(0, 8)
+        if self.value != 0 or _copysign(1, self.value) < 0:
+            writer.align(0, 8)
         values, at, present = writer.values, writer.size, 0
         if sensor_at:
             values.append((at := at + 4) - sensor_at)
-            present |= 1 << 0
+            present += 1 << 0
         if self.value != 0 or _copysign(1, self.value) < 0:
             values.append(self.value)
-            present |= 1 << 1
+            present += 1 << 1
         if self.unit != 0:
             values.append(self.unit)
-            present |= 1 << 2
+            present += 1 << 2
         known = writer.plans[Reading].get(present)
         if known is None or self._extras or type(self) is not Reading:
             return writer.table(Reading, self, present)
@@ -2314,13 +2355,13 @@ class Report(_Table["ReportView"]):
 
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Report:
+        self = _new(Report)
+        self._extras = ()
         offset = reader.u32[position]
         at = position + (offset >> 2)
-        shape = reader.shapes[Report].get(4 * at - reader.i32[at])
-        if shape is None or offset & 3 or 4 * at + shape.size > reader.end:
-            shape = reader.table(Report, position)
-        self = _new(Report)
-        slot, self._extras = shape.slots, shape.extras
+        slot = reader.slots[Report].get(4 * at - reader.i32[at])
+        if slot is None or offset & 3 or at > reader.safe:
+            slot = reader.begin(self, position)
         self.place = reader.string(at + slot[0]) if slot[0] else None
         self.readings = (
             reader.vector(at + slot[1], Reading.decode) if slot[1] else _Absent()
@@ -2340,10 +2381,10 @@ class Report(_Table["ReportView"]):
         values, at, present = writer.values, writer.size, 0
         if place_at:
             values.append((at := at + 4) - place_at)
-            present |= 1 << 0
+            present += 1 << 0
         if readings_at:
             values.append((at := at + 4) - readings_at)
-            present |= 1 << 1
+            present += 1 << 1
         known = writer.plans[Report].get(present)
         if known is None or self._extras or type(self) is not Report:
             return writer.table(Report, self, present)
