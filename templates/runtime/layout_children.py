@@ -58,6 +58,22 @@ class _StoredRecord(_Stored[_AnyRecordView]):
         return child
 
 
+class _Arguments:
+    """The arguments of each element of an array."""
+
+    def __init__(self, array: _StoredRecords[Any], record: Any, at: _Cursor) -> None:
+        self.element, self.at = array.element, at
+        self.source: Any = array.each(record, at) if array.each else None
+        self.record = record if array.each else None
+        self.shared = {} if array.each else array.element.given(record, at)
+
+    def of(self, index: int) -> dict[str, int]:
+        if self.source is None:
+            return self.shared
+        self.at.each = self.source[index]
+        return self.element.given(self.record, self.at)
+
+
 class _LazyRecords(_Lazy[_T]):
     """Views of an array's records. Those of varying size are found by walking."""
 
@@ -66,7 +82,7 @@ class _LazyRecords(_Lazy[_T]):
         view: type[_RecordView[Any]],
         at: _RecordReader,
         count: int | None,
-        given: Callable[[int], dict[str, int]],
+        given: _Arguments,
         path: str,
         pins: tuple[str, ...],
     ) -> None:
@@ -106,7 +122,7 @@ class _LazyRecords(_Lazy[_T]):
         if head:
             at.position, at.bodies = self._at.position + index * head, at.position
         try:
-            given = self._given(index)
+            given = self._given.of(index)
             at.descend(given.values())
         except _FLAWS as failure:
             raise at.error(failure, path, "") from None
@@ -131,18 +147,6 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
         count = _blanks(self.count, self.element.width())
         return [self.element.blank() for _ in range(count)]
 
-    def arguments(self, record: Any, at: _Cursor) -> Callable[[int], dict[str, int]]:
-        if self.each is None:
-            given = self.element.given(record, at)
-            return lambda index: given
-        source = self.each(record, at)
-
-        def of_element(index: int) -> dict[str, int]:
-            at.each = source[index]
-            return self.element.given(record, at)
-
-        return of_element
-
     def look(
         self, view: _RecordView[Any], at: _RecordReader, name: str
     ) -> _LazyRecords[_AnyRecordView]:
@@ -152,7 +156,7 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
                 count = -(-at.remaining // element._least)
             at.admit(name, count or 0, element._least)
             # A view of its own, since a cycle would keep the caller's buffer locked.
-            arguments = self.arguments(view._twin() if self.each else view, at)
+            arguments = _Arguments(self, view._twin() if self.each else view, at)
             path, pins = _joined(view._path, name), view._pins_below(name)
             view._children[name] = _LazyRecords(
                 element, at, count, arguments, path, pins
@@ -166,13 +170,13 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
 
     def put(self, writer: _RecordWriter, record: Any, at: _Cursor, value: Any) -> Any:
         view, children = self.element.view(), list(_sequence(value))
-        given, items = self.arguments(record, at), view._layout.items
-        fitting = len(self.each(record, at)) if self.each else len(children)
+        given, items = _Arguments(self, record, at), view._layout.items
+        fitting = len(given.source if self.each else children)
         for stretch in (items[:-1], items[-1:]) if view._head else (items,):
             for index, child in enumerate(children if fitting == len(children) else ()):
                 writer.path.append(index)
                 children[index] = view._own(writer, child)
-                view._put(writer, children[index], given(index), stretch)
+                view._put(writer, children[index], given.of(index), stretch)
                 writer.path.pop()
         writer.counted(self.count, record, at, len(children))
         return children
