@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from importlib import resources
 
 _FUTURE = "from __future__ import annotations\n"
+_GENERIC_BASES = ("_Table", "_Record")
 _IMPORTS = """
 from typing import Any as _Anything, ClassVar as _ClassVar
 from mypy_extensions import mypyc_attr as _mypyc_attr
@@ -57,6 +58,38 @@ def _loosen(constructor: ast.FunctionDef) -> None:
     constructor.body[:0] = _statements("if _new: return")
 
 
+def _setter_slot(cls: ast.ClassDef) -> list[ast.stmt]:
+    """mypyc takes `__set__` for a plain method; assigning it again makes it special."""
+    if not any(getattr(method, "name", "") == "__set__" for method in cls.body):
+        return []
+    return _statements(f"setattr({cls.name}, '__set__', vars({cls.name})['__set__'])")
+
+
+class _PlainBases(ast.NodeTransformer):
+    """Drops the type parameter for which mypyc would give objects a `__dict__`."""
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        if node.name in _GENERIC_BASES:
+            node.bases = node.bases[:1]
+            for method in node.body:
+                if isinstance(method, ast.FunctionDef) and method.name == "view":
+                    for part in ast.walk(method):
+                        if isinstance(part, ast.Name) and part.id.endswith("View"):
+                            part.id = "_Anything"
+        return self.generic_visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        is_base = isinstance(node.value, ast.Name) and node.value.id in _GENERIC_BASES
+        return node.value if is_base else self.generic_visit(node)
+
+    def visit_keyword(self, node: ast.keyword) -> ast.AST:
+        match node:
+            case ast.keyword(arg="bound", value=ast.Constant(str(bound))):
+                if (base := bound.partition("[")[0]) in _GENERIC_BASES:
+                    return ast.keyword("bound", ast.Constant(base))
+        return self.generic_visit(node)
+
+
 class _Allocations(ast.NodeTransformer):
     """Turns `_new(Table)` into a call that mypyc makes directly."""
 
@@ -92,7 +125,7 @@ class _Adapter:
                     return _statements(f"{alias}: _Anything = {name}")
             case ast.ClassDef(name=name):
                 if not statement.keywords and _base_names(statement) <= self.native:
-                    return [self.native_class(statement)]
+                    return [self.native_class(statement), *_setter_slot(statement)]
                 self.interpreted.add(name)  # A view, an enum or an exception.
                 call = f"_interpreted({name!r}, {_FUTURE + ast.unparse(statement)!r})"
                 return _statements(f"{name}: _Anything = {call}")
@@ -115,7 +148,7 @@ class _Adapter:
 
 def adapt(source: bytes, stem: str) -> str:
     """The source for mypyc, given that of the module named `stem`."""
-    docstring, *statements = ast.parse(source).body
+    docstring, *statements = _PlainBases().visit(ast.parse(source)).body
     imports = [s for s in statements if isinstance(s, (ast.Import, ast.ImportFrom))]
     adapter = _Adapter()
     body = [new for old in statements[len(imports) :] for new in adapter.adapt(old)]

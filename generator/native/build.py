@@ -28,7 +28,9 @@ setup(name="bindings", ext_modules=modules, script_args=["build_ext", "--inplace
 
 def _check_tools() -> None:
     if not all(map(importlib.util.find_spec, ("mypyc", "librt", "setuptools"))):
-        raise Failure("Compiling needs mypyc: install flatbind with its [native] extra.")
+        raise Failure(
+            "Compiling needs mypyc: install flatbind with its [native] extra."
+        )
     command = os.environ.get("CC") or sysconfig.get_config_var("CC")
     if command and not shutil.which(compiler := shlex.split(command)[0]):
         raise Failure(

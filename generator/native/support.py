@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import importlib.machinery
 import os
+import sys
 import zlib
 from typing import Any
 
@@ -17,10 +19,23 @@ def _new(cls: Any) -> Any:
     return cls.__new__(cls)
 
 
+def _source_path(name: str, stem: str) -> str:
+    """Where the source would lie. `__file__` is right only once the import is over."""
+    package = sys.modules.get(name.rpartition(".")[0])
+    spec = importlib.machinery.PathFinder.find_spec(
+        name, getattr(package, "__path__", None)
+    )
+    if spec and isinstance(spec.loader, importlib.machinery.ExtensionFileLoader):
+        return os.path.join(os.path.dirname(spec.loader.path), f"{stem}.py")
+    return ""
+
+
 def _check_source(stem: str, checksum: int) -> None:
     """Python prefers an extension to its source, so a stale one must step aside."""
     names = globals()
-    path = os.path.join(os.path.dirname(names["__file__"]), f"{stem}.py")
+    if names["__name__"] != stem:
+        del sys.modules[stem]  # mypyc lists a package's module at the top level too.
+    path = _source_path(names["__name__"], stem)
     source = None
     if os.path.exists(path):
         with open(path, "rb") as file:
@@ -33,5 +48,4 @@ def _check_source(stem: str, checksum: int) -> None:
         return
     for name in [name for name in names if not name.startswith("__")]:
         del names[name]
-    names["__file__"] = path
     exec(compile(source, path, "exec"), names)  # noqa: S102

@@ -12,7 +12,8 @@ from .scalars import _ENUM_VALUES, _Integer, _Scalar
 from .text_reader import _TextReader
 from .text_writer import _TextWriter
 
-_Member = TypeVar("_Member", bound=int)
+# Not bound to int, which would have mypyc turn members into plain numbers.
+_Member = TypeVar("_Member")
 
 
 def _unnamed(cls: Any, value: object) -> Any:
@@ -58,17 +59,18 @@ class _Enum(_Scalar[_Member]):
         self, cls: type[_Member], base: _Integer, name: str = "", keys: Any = None
     ) -> None:
         super().__init__(name or cls.__name__, base.code)
-        self.cls, self.base = cls, base
+        self.cls: Any = cls
+        self.base = base
         self.flags = issubclass(cls, IntFlag)
         self.members: dict[int, _Member] = {}
-        self.by_key: dict[str, _Member] = {}
+        self.by_key: dict[str, Any] = {}
         self.labels: dict[int, str] = {}
         if issubclass(cls, (IntEnum, IntFlag)):
             _adapt(cls)
         for attribute, member in getattr(cls, "__members__", {}).items():
             self.add((keys or {}).get(attribute, attribute), member)
 
-    def add(self, key: str, member: _Member) -> None:
+    def add(self, key: str, member: Any) -> None:
         self.members[int(member)] = self.by_key[key] = member
         self.labels.setdefault(int(member), f'"{key}"')
         _ENUM_VALUES[f"{self.name}.{key}"] = int(member)
@@ -77,7 +79,7 @@ class _Enum(_Scalar[_Member]):
         try:
             return self.members[value]
         except KeyError:
-            member = self.cls(value)
+            member: _Member = self.cls(value)
         if len(self.members) < 1024:  # Making one is slow, and flags often need to.
             self.members[value] = member
         return member
@@ -95,7 +97,8 @@ class _Enum(_Scalar[_Member]):
 
     def from_json(self, reader: _TextReader, json: _Json) -> _Member:
         if type(json) is str and json in self.by_key:
-            return self.by_key[json]
+            named: _Member = self.by_key[json]
+            return named
         if type(json) is not str or type(_number(json)) is int:
             return self[self.base.from_json(reader, json)]
         value = 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import operator
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -71,7 +72,10 @@ class _Field:
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
             # The text tells 0.0 from -0.0.
-            return value == self.default and str(value) == str(self.default)
+            alike = value == self.default or (
+                type(value) is float and math.isnan(value)
+            )
+            return alike and str(value) == str(self.default)
         return False
 
 

@@ -84,6 +84,9 @@ class _Vector(Generic[_T]):
             return iter(self.tolist())
         return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
+    def __reversed__(self) -> Iterator[_T]:
+        return reversed(self.tolist())
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or isinstance(other, (str, bytes)):
             return NotImplemented
