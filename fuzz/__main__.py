@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import click
-import flatbind
+import flatbind  # type: ignore[import-not-found]
 
 from .modules import FIXTURES, REPOSITORY, import_file
 from .mutation import damaged_binaries
 from .targets import TARGETS
-from .verifier import Verifier, compare, sample_for_verifier
+from .verifier import Verifier, compare
 
 
 @click.command()
@@ -62,8 +63,10 @@ def _fuzz(name: str, seconds: int, folder: Path) -> bool:
 def _compare(count: int, folder: Path) -> bool:
     zoo = import_file(folder / "zoo.py")
     verifier = Verifier(FIXTURES / "zoo.fbs", "zoo::Zoo", folder)
-    buffers = list(damaged_binaries(sample_for_verifier(zoo), count))
-    groups = compare(zoo, zoo.Zoo, verifier, buffers)
+    sample = zoo.Zoo.create_text((FIXTURES / "zoo.json").read_bytes()).encode()
+    buffers = list(damaged_binaries(sample, count))
+    with tempfile.TemporaryDirectory() as scratch:
+        groups = compare(FIXTURES / "zoo.fbs", verifier, buffers, Path(scratch))
     for (ours, theirs), group in sorted(groups.items()):
         click.echo(f"{len(group):7}  C++: {theirs:10}  flatbind: {ours}")
     missed = [

@@ -9,9 +9,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from flatbind.diagnostics import SchemaError
-from flatbind.emit import render
-from flatbind.schema import read_schema
+from flatbind.diagnostics import SchemaError  # type: ignore[import-not-found]
+from flatbind.emit import render  # type: ignore[import-not-found]
+from flatbind.schema import read_schema  # type: ignore[import-not-found]
 
 from .modules import REPOSITORY
 

@@ -9,8 +9,6 @@ from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from tests.layout.packed import SAMPLES
-
 from .checks import check_binary, check_schema, check_text, field_names
 from .modules import FIXTURES, REPOSITORY
 from .mutation import damaged_binaries, damaged_schemas, damaged_texts
@@ -85,6 +83,6 @@ def _samples() -> Iterator[tuple[ModuleType, Any]]:
         zoo.Guess(known=1, rest=[]),
     ]
     yield from ((zoo, part) for part in (whole, *parts))
-    for name, data in SAMPLES.values():
+    for name, data in importlib.import_module("tests.layout.packed").SAMPLES.values():
         module = importlib.import_module(f"flatbind.formats.{name}")
         yield module, module.File.create(data)

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import json
 import re
 import shutil
 import struct
 import subprocess
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
-from .modules import FIXTURES
+_BATCH = 5000
 
 
 class Verifier:
@@ -42,28 +40,34 @@ class Verifier:
         )
 
 
-def sample_for_verifier(zoo: ModuleType) -> bytes:
-    """The fixture less its FlexBuffer, which only the verifier would look into."""
-    values = json.loads((FIXTURES / "zoo.json").read_bytes())
-    del values["extras"]["settings"]
-    return bytes(zoo.Zoo.create_text(json.dumps(values)).encode())
-
-
 def compare(
-    module: ModuleType, root: Any, verifier: Verifier, buffers: list[bytes]
+    schema: Path, verifier: Verifier, buffers: list[bytes], folder: Path
 ) -> dict[tuple[str, str], list[bytes]]:
-    """The buffers, grouped by flatbind's verdict and the verifier's."""
+    """The buffers, grouped by the verdicts of `flatbind verify` and the verifier."""
     groups = defaultdict(list)
-    for data, theirs in zip(buffers, verifier.verdicts(buffers), strict=True):
-        try:
-            root.create(data, check_identifier=False)
-            ours = "sound"
-        except module.DecodeError as error:
-            ours = _kind(error) if theirs == "sound" else "faulty"
-        groups[ours, theirs].append(data)
+    for start in range(0, len(buffers), _BATCH):
+        batch = buffers[start : start + _BATCH]
+        names = [f"{number}.bin" for number in range(len(batch))]
+        for name, data in zip(names, batch, strict=True):
+            (folder / name).write_bytes(data)
+        command = [sys.executable, "-m", "flatbind", "verify", "--schema", str(schema)]
+        result = subprocess.run(
+            [*command, *names], cwd=folder, capture_output=True, check=False
+        )
+        assert not result.stderr, result.stderr.decode()
+        lines = result.stdout.decode().splitlines()
+        for data, line, theirs in zip(
+            batch, lines, verifier.verdicts(batch), strict=True
+        ):
+            _, verdict, reason = line.split(": ", 2)
+            ours = "sound" if verdict == "ok" else "faulty"
+            if ours == "faulty" and theirs == "sound":
+                ours = _kind(reason)
+            groups[ours, theirs].append(data)
     return groups
 
 
-def _kind(error: Exception) -> str:
-    """The message less its path and numbers."""
-    return re.sub(r"-?\d+", "N", str(error).split(": ", 1)[-1])
+def _kind(reason: str) -> str:
+    """The message less its path and particulars."""
+    first = re.split(r"; |, found| \(a", reason)[0]
+    return re.sub(r"-?\d+", "N", first.split(": ", 1)[-1])

@@ -18,6 +18,9 @@ def main(name: str, folder: Path, flags: list[str]) -> None:
         from .targets import TARGETS
 
         target = TARGETS[name]()
+        # Modules that load on first use must do so here, to be instrumented.
+        for seed in target.seeds:
+            target.check(seed)
     corpus = folder / name
     corpus.mkdir(exist_ok=True)
     for seed in target.seeds:

@@ -1,33 +1,19 @@
 """The generated modules under test, in each way that they can be built."""
 
-import flatbind
 import pytest
 
-from fuzz.modules import FIXTURES, import_file
-
-from ..support import REPOSITORY
+from fuzz.modules import FIXTURES
 
 
-@pytest.fixture(scope="session", params=["plain"])
-def build(request, tmp_path_factory):
-    """Turns a name and a module's source into the module."""
-
-    def plain(name, source):
-        path = tmp_path_factory.mktemp("plain") / f"{name}_plain.py"
-        path.write_text(source, encoding="utf-8")
-        return import_file(path)
-
-    return plain
+@pytest.fixture(scope="session", params=["plain", "compiled"])
+def zoo(request, module_for):
+    return module_for(FIXTURES / "zoo.fbs", request.param)
 
 
 @pytest.fixture(scope="session")
-def zoo(build):
-    return build("zoo", flatbind.generate(FIXTURES / "zoo.fbs"))
-
-
-@pytest.fixture(scope="session")
-def armnn(build):
-    return build("armnn", (REPOSITORY / "generated/armnn.py").read_text("utf-8"))
+def armnn(module_for):
+    """Only plain: it has no feature that the zoo lacks, and is slow to compile."""
+    return module_for("armnn", "plain")
 
 
 @pytest.fixture(scope="session")

@@ -71,6 +71,12 @@ def test_nested_buffer_is_a_typed_object_stored_as_a_whole_buffer(zoo):
     assert zoo.Extras().letter is None
 
 
+def test_empty_nested_buffer_is_refused(zoo):
+    data = zoo.Extras(letter=zoo.Leaf()).encode()
+    with pytest.raises(zoo.DecodeError, match="letter"):
+        zoo.Extras.create(buffers.patched(data, buffers.target(data, 3), "I", 0))
+
+
 def test_nested_buffer_is_bounded_by_its_vector(zoo):
     data = zoo.Extras(letter=zoo.Leaf(name="a long way inside")).encode()
     start = buffers.target(data, 3)
@@ -95,6 +101,30 @@ def test_flexbuffer_is_bytes_in_python_and_a_value_in_json(zoo, value):
 def test_what_a_flexbuffer_cannot_hold_is_refused(zoo, value):
     with pytest.raises(zoo.DecodeError, match="settings"):
         zoo.Extras.create_text(json.dumps({"settings": value}))
+
+
+def test_every_kind_of_flexbuffer_value(zoo):
+    builder = flexbuffers.Builder()
+    with builder.Vector():
+        builder.UInt(2**64 - 1)
+        builder.IndirectInt(-300)
+        builder.IndirectUInt(70000)
+        builder.IndirectFloat(0.1)
+        builder.Key("key")
+        for items in ([-1, 2, 3], [0.5, 2.0]):
+            builder.FixedTypedVectorFromElements(items)
+        for items in ([-1, 999], [0.5], [True, False]):
+            builder.TypedVectorFromElements(items)
+        builder.TypedVectorFromElements(["a", "b"], flexbuffers.Type.KEY)
+    data = builder.Finish()
+    written = json.loads(zoo.Extras(settings=data).encode_text())["settings"]
+    assert repr(written) == repr(flexbuffers.Loads(data))
+
+
+def test_flexbuffer_string_is_not_cut_short(zoo):
+    data = flexbuffers.Dumps("text")
+    with pytest.raises(zoo.EncodeError, match="damaged"):
+        zoo.Extras(settings=b"\xf0" + data[1:]).encode_text()
 
 
 def test_damaged_flexbuffer_is_kept_in_binary_and_refused_as_text(zoo):

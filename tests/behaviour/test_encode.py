@@ -165,12 +165,7 @@ BAD_VALUES = [
 )
 def test_bad_value_is_refused_by_name(zoo, cls, name, bad, encoder):
     value = getattr(zoo, cls)()
-    try:
-        setattr(value, name, bad)
-    except TypeError:
-        # A compiled class checks types as they are assigned.
-        assert not zoo.__file__.endswith(".py")
-        return
+    setattr(value, name, bad)
     with pytest.raises(zoo.EncodeError, match=rf"\b{name}\b"):
         getattr(value, encoder)()
 
@@ -210,11 +205,7 @@ def test_fixed_array_needs_its_length(zoo, sample, name, length, encoder):
 @each_encoder
 @pytest.mark.parametrize("name", ["name", "leaf", "point", "thing"])
 def test_missing_required_field(zoo, sample, name, encoder):
-    try:
-        setattr(sample.needs, name, None)
-    except TypeError:
-        assert not zoo.__file__.endswith(".py")
-        return
+    setattr(sample.needs, name, None)
     with pytest.raises(zoo.EncodeError, match=rf"needs\.{name}"):
         getattr(sample, encoder)()
 

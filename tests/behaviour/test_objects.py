@@ -58,8 +58,8 @@ def test_absent_fields_take_the_schemas_defaults(zoo, way):
 
 
 def test_defaults_take_no_space(zoo):
-    assert zoo.Defaults().encode() == zoo.Empty().encode()
-    assert zoo.Defaults.create_text("{tenth: 0.1}").encode() == zoo.Empty().encode()
+    for value in (zoo.Defaults(), zoo.Defaults(tenth=0.1, colour=5, word="café")):
+        assert {buffers.field(value.encode(), slot) for slot in range(11)} == {None}
 
 
 def test_absent_objects_and_optional_scalars_are_none(zoo):

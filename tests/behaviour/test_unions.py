@@ -71,6 +71,15 @@ def test_tags_and_values_must_be_equally_many(zoo, count):
         list(zoo.Unions.view(data).things)
 
 
+@pytest.mark.parametrize("offset", [0, 4000])
+@pytest.mark.parametrize("tag", [0, 2, 7], ids=["none", "struct", "unknown"])
+def test_offset_is_checked_whatever_the_tag(zoo, tag, offset):
+    data = zoo.Unions(thing=zoo.Point()).encode()
+    data = buffers.patched(data, buffers.field(data, 0), "B", tag)
+    with pytest.raises(zoo.DecodeError, match="thing"):
+        zoo.Unions.create(buffers.patched(data, buffers.field(data, 1), "I", offset))
+
+
 def test_explicit_ids_choose_the_slots(zoo):
     data = zoo.Shuffled(first=11, thing="a", last=33).encode()
     assert [data[buffers.field(data, slot)] for slot in (0, 1, 3)] == [11, 3, 33]

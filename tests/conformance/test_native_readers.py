@@ -12,7 +12,7 @@ from flatbind.schema import read_schema
 
 from fuzz.modules import FIXTURES
 from fuzz.mutation import damaged_binaries
-from fuzz.verifier import Verifier, compare, sample_for_verifier
+from fuzz.verifier import Verifier, compare
 
 from ..fixtures.values import filled
 from ..support import REPOSITORY, missing, shared, tool
@@ -50,9 +50,10 @@ def test_verifier_accepts_armnn_graphs(tmp_path):
     ) == {"sound"}
 
 
-def test_nothing_that_we_accept_is_faulty_to_the_verifier(zoo, verifier):
-    buffers = list(damaged_binaries(sample_for_verifier(zoo), 3000))
-    groups = compare(zoo, zoo.Zoo, verifier, buffers)
+def test_nothing_that_we_accept_is_faulty_to_the_verifier(zoo, verifier, tmp_path):
+    sample = zoo.Zoo.create_text((FIXTURES / "zoo.json").read_bytes()).encode()
+    buffers = list(damaged_binaries(sample, 3000))
+    groups = compare(FIXTURES / "zoo.fbs", verifier, buffers, tmp_path)
     assert {theirs for ours, theirs in groups if ours == "sound"} <= {
         "sound",
         "misaligned",
