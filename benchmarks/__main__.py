@@ -47,10 +47,8 @@ def parse_arguments() -> argparse.Namespace:
     for name in arguments.sections:
         if name not in SECTIONS:
             parser.error(f"no section {name!r}; choose from {', '.join(SECTIONS)}")
-    if arguments.write_docs and (
-        arguments.sections or arguments.only or arguments.skip
-    ):
-        parser.error("--write-docs needs every section, input and peer")
+    if arguments.write_docs and (arguments.sections or arguments.only):
+        parser.error("--write-docs needs every section and input")
     return arguments
 
 
@@ -78,12 +76,12 @@ def main() -> int:
         print(reports[name].markdown(), end="\n\n", flush=True)
     if any(report.figures for report in reports.values()):
         print(summary(reports.values()).markdown())
+    if arguments.write_docs:
+        docs.write(reports)
     # A missed target is a finding; a crash or a wrong answer is a failure.
     if any(report.failed for report in reports.values()):
         print("\nflatbind failed above, so its figures are incomplete", file=sys.stderr)
         return 1
-    if arguments.write_docs:
-        docs.write(reports)
     return 0
 
 

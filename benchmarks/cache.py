@@ -11,6 +11,7 @@ from types import ModuleType
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 CACHE = REPOSITORY / "build" / "benchmarks"
+_failures: dict[Path, Exception] = {}  # So that a slow build fails only once a run.
 
 
 class Unavailable(Exception):
@@ -22,11 +23,17 @@ def cached(name: str, inputs: Iterable[str], build: Callable[[Path], object]) ->
     digest = hashlib.sha256("\0".join(inputs).encode()).hexdigest()
     folder = CACHE / f"{name}-{digest[:12]}"
     complete = folder / ".complete"
+    if folder in _failures:
+        raise _failures[folder]
     if not complete.exists():
         progress(f"building {name}")
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir(parents=True)
-        build(folder)
+        try:
+            build(folder)
+        except Exception as error:
+            _failures[folder] = error
+            raise
         complete.touch()
     return folder
 

@@ -36,6 +36,7 @@ def machine() -> str:
 
 def write(reports: Mapping[str, Report]) -> None:
     blocks = {
+        "chart": f"![Each peer's speed beside flatc's object API]({PAGE.stem}.svg)",
         "targets": summary(reports.values()).markdown(),
         "machine": machine(),
         "results": "\n\n".join(report.markdown() for report in reports.values()),

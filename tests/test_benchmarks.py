@@ -1,10 +1,14 @@
 """The benchmark's checks and verdicts can fail. Nothing here depends on speed."""
 
+import shutil
 import subprocess
 import sys
+from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
+from benchmarks import docs
 from benchmarks.fingerprint import fingerprint
 from benchmarks.peers import PLAIN, codec
 from benchmarks.report import Report, Target, summary
@@ -56,3 +60,17 @@ def test_a_missing_peer_is_reported_and_the_run_goes_on(monkeypatch):
     assert "flatc is unavailable: flatc is not on PATH." in output
     assert output.count("| message ") == 2
     assert "not measured" in output
+
+
+def test_the_page_and_its_chart_are_rewritten_in_place(tmp_path, monkeypatch):
+    page = Path(shutil.copy(docs.PAGE, tmp_path))
+    monkeypatch.setattr(docs, "PAGE", page)
+    for cell in ("stale figure", "fresh figure"):
+        report = Report(times={"message": {"flatc": 8.0, "flatbind": 1.0}})
+        report.table("Decode", "Input").append([cell])
+        docs.write({"decode": report, "encode": report})
+    text = page.read_text(encoding="utf-8")
+    assert "fresh figure" in text and "stale figure" not in text
+    assert "## Method" in text and "(performance.svg)" in text
+    dots = ElementTree.parse(page.with_suffix(".svg")).findall("{*}circle")
+    assert len(dots) == 4 + 2  # The legend, and one in each panel.
