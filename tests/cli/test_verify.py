@@ -33,6 +33,15 @@ def test_a_damaged_flexbuffer_fails_but_one_without_json_does_not(flatbind):
     assert "extra: the flexbuffer is damaged" in output
 
 
+def test_a_union_tag_without_its_struct_fails(flatbind, tmp_path):
+    schema = "struct S { n: int; } union U { S, T } table T { u: U; } root_type T;"
+    (tmp_path / "u.fbs").write_text(schema)
+    for member, status in (("T", 0), ("S", 1)):
+        flatbind("pack - -s u.fbs -o u.bin", input=f"{{u_type: {member}}}")
+        output = flatbind("verify -s u.fbs u.bin", status).output
+    assert "u: its tag names a struct, but none is stored" in output
+
+
 def test_a_wrong_checksum_fails(flatbind):
     log = shop.module(shop.LAYOUT, "log.layout")
     data = log.Log(entries=[log.Entry(tag=2, value=[7, 8])]).encode()
