@@ -155,7 +155,10 @@ class _Reader(_Memory):
 
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
         """Checks a table and its vtable."""
-        start = self.follow(position)
+        offset = self.u32[position]
+        start = 4 * position + offset
+        if start + 4 > self.size or offset & 3:
+            self.follow(position)
         self.vtable = at = start - self.i32[start >> 2]
         shape = self.shapes.get((cls, at))
         if shape is None:
@@ -166,7 +169,8 @@ class _Reader(_Memory):
             if at + size > self.end:
                 self.reach(position, at, at + size)
             self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
-            vtable = self.data[at : at + size].tobytes()
+            raw = self.store[at : at + size]
+            vtable: bytes = raw if self.is_bytes else raw.tobytes()
             shape = cls._shapes.get(vtable)
             if shape is None or size > _LONG_TEXT:
                 shape = self.new_shape(cls, vtable, position, start)

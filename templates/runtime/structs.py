@@ -185,7 +185,7 @@ def _struct(
 def _structs(
     slot: int, kind: _Packing[Any], view: Callable[[], type[_AnyView]]
 ) -> _Slot[_Items[_AnyView]]:
-    return _items(slot, kind, kind.size, _struct(slot, kind, view).peek)
+    return _items(slot, _struct(slot, kind, view), kind.size)
 
 
 def _array(offset: int, kind: _Array[_T]) -> _Slot[_T]:

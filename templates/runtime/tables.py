@@ -200,10 +200,13 @@ class _TableView(_View[_T]):
 
 
 def _table(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
-    kind = _Child(lambda: view()._class)
-    return _Slot(slot, kind, lambda reader, at: view()._peek(reader, at), None)
+    def first_peek(reader: _Reader, position: int) -> Any:
+        field.peek = view()._peek  # By now the class exists.
+        return field.peek(reader, position)
+
+    field: _Slot[Any] = _Slot(slot, _Child(lambda: view()._class), first_peek, None)
+    return field
 
 
 def _tables(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_Items[_AnyView]]:
-    element = _table(slot, view)
-    return _items(slot, element.kind, 4, element.peek)
+    return _items(slot, _table(slot, view), 4)

@@ -202,7 +202,9 @@ class _UnionSlot(_Slot[_T]):
             raise mistake.within(self.name)
 
     def peeker(self, view: _View[Any]) -> _Peek:
-        return self.union().peeker(self.tag.__get__(view))
+        union, offset = self.union(), view._offsets[self.slot - 1]
+        data, position = view._reader.data, view._start + offset
+        return union.peeker(union.tags.unpack(data, position)[0] if offset else 0)
 
     def __get__(self, view: _View[Any], owner: object = None) -> _T:
         offset = view._offsets[self.slot]

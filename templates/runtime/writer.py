@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from .tables import _Table
 
 _GATHERED = 256  # Longer strings and vectors are not copied until the very end.
-_COUNTED = [f"I{size}s" for size in range(_GATHERED + 5)]
+_COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
 
 
 class _Plan:
@@ -142,24 +142,21 @@ class _Writer(_Nesting):
     ) -> _Index:
         if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
-        element = kind.element
-        if type(values) is _Vector and values._kind is element:
-            start: _Index = values._start
-            size: _Index = values._stop - start
-            if 0 < size <= _GATHERED and not size & 3:
-                data = values._data[start : start + size]
+        if type(values) is _Vector and values._kind is kind.element:
+            size: _Index = values._stop - values._start
+            if size in _COUNTED:
                 if alignment > 4:
                     self.align(size, alignment)
-                gathered = self.values
-                gathered.append(data if type(data) is bytes else data.tobytes())
-                gathered.append(size // element.size)
+                data = values._data[values._start : values._stop]
+                self.values.append(data if type(data) is bytes else data.tobytes())
+                self.values.append(size // kind.width)
                 self.codes.append(_COUNTED[size])
                 self.size = at = self.size + size + 4
                 return at
         elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
             return self.counted(values, len(values), alignment)
         packed = kind.pack(values)
-        return self.counted(packed, len(packed) // element.size, alignment)
+        return self.counted(packed, len(packed) // kind.width, alignment)
 
     def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> _Index:
         return self.counted(kind.pack_all(_sequence(values)), len(values), alignment)
@@ -180,6 +177,8 @@ class _Writer(_Nesting):
             values.append(1)
             self.codes.append("2I")
             return at
+        if len(items) == 0:
+            return self.counted(b"", 0, alignment)
         positions = []
         for item in items:
             positions.append(write(item, self))
@@ -188,12 +187,12 @@ class _Writer(_Nesting):
         if alignment > 4:
             self.align(4 * len(positions), alignment)
         count, at = len(positions), self.size + 4
-        while positions:
-            position = positions.pop()
+        positions.reverse()
+        for position in positions:
             values.append(at - position if position else 0)
             at += 4
         values.append(count)
-        self.codes.append(f"{count + 1}I" if count else "I")
+        self.codes.append(f"{count + 1}I")
         self.size = at
         return at
 
@@ -225,9 +224,8 @@ def _write_string(text: str, writer: _Writer) -> _Index:
     if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
         return _write_shared(text, writer)
     padded = (size | 3) + 1
-    values = writer.values
-    values.append(data)
-    values.append(size)
+    writer.values.append(data)
+    writer.values.append(size)
     writer.codes.append(_COUNTED[padded])
     writer.size = at = writer.size + padded + 4
     return at
