@@ -282,7 +282,10 @@ class _Field:
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
             # The text tells 0.0 from -0.0.
-            return value == self.default and str(value) == str(self.default)
+            alike = value == self.default or (
+                type(value) is float and math.isnan(value)
+            )
+            return alike and str(value) == str(self.default)
         return False
 
 
@@ -655,7 +658,8 @@ _LONG, _ULONG = _Integer("long", "<q"), _Integer("ulong", "<Q")
 _FLOAT, _DOUBLE = _Float("float", "<f"), _Float("double", "<d")
 
 
-_Member = TypeVar("_Member", bound=int)
+# Not bound to int, which would have mypyc turn members into plain numbers.
+_Member = TypeVar("_Member")
 
 
 def _unnamed(cls: Any, value: object) -> Any:
@@ -701,17 +705,18 @@ class _Enum(_Scalar[_Member]):
         self, cls: type[_Member], base: _Integer, name: str = "", keys: Any = None
     ) -> None:
         super().__init__(name or cls.__name__, base.code)
-        self.cls, self.base = cls, base
+        self.cls: Any = cls
+        self.base = base
         self.flags = issubclass(cls, IntFlag)
         self.members: dict[int, _Member] = {}
-        self.by_key: dict[str, _Member] = {}
+        self.by_key: dict[str, Any] = {}
         self.labels: dict[int, str] = {}
         if issubclass(cls, (IntEnum, IntFlag)):
             _adapt(cls)
         for attribute, member in getattr(cls, "__members__", {}).items():
             self.add((keys or {}).get(attribute, attribute), member)
 
-    def add(self, key: str, member: _Member) -> None:
+    def add(self, key: str, member: Any) -> None:
         self.members[int(member)] = self.by_key[key] = member
         self.labels.setdefault(int(member), f'"{key}"')
         _ENUM_VALUES[f"{self.name}.{key}"] = int(member)
@@ -720,7 +725,7 @@ class _Enum(_Scalar[_Member]):
         try:
             return self.members[value]
         except KeyError:
-            member = self.cls(value)
+            member: _Member = self.cls(value)
         if len(self.members) < 1024:  # Making one is slow, and flags often need to.
             self.members[value] = member
         return member
@@ -738,7 +743,8 @@ class _Enum(_Scalar[_Member]):
 
     def from_json(self, reader: _TextReader, json: _Json) -> _Member:
         if type(json) is str and json in self.by_key:
-            return self.by_key[json]
+            named: _Member = self.by_key[json]
+            return named
         if type(json) is not str or type(_number(json)) is int:
             return self[self.base.from_json(reader, json)]
         value = 0
@@ -844,6 +850,9 @@ class _Vector(Generic[_T]):
         if self._stop - self._start <= _BLOCK:
             return iter(self.tolist())
         return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
+
+    def __reversed__(self) -> Iterator[_T]:
+        return reversed(self.tolist())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or isinstance(other, (str, bytes)):
@@ -2492,6 +2501,22 @@ class _StoredRecord(_Stored[_AnyRecordView]):
         return child
 
 
+class _Arguments:
+    """The arguments of each element of an array."""
+
+    def __init__(self, array: _StoredRecords[Any], record: Any, at: _Cursor) -> None:
+        self.element, self.at = array.element, at
+        self.source: Any = array.each(record, at) if array.each else None
+        self.record = record if array.each else None
+        self.shared = {} if array.each else array.element.given(record, at)
+
+    def of(self, index: int) -> dict[str, int]:
+        if self.source is None:
+            return self.shared
+        self.at.each = self.source[index]
+        return self.element.given(self.record, self.at)
+
+
 class _LazyRecords(_Lazy[_T]):
     """Views of an array's records. Those of varying size are found by walking."""
 
@@ -2500,7 +2525,7 @@ class _LazyRecords(_Lazy[_T]):
         view: type[_RecordView[Any]],
         at: _RecordReader,
         count: int | None,
-        given: Callable[[int], dict[str, int]],
+        given: _Arguments,
         path: str,
         pins: tuple[str, ...],
     ) -> None:
@@ -2540,7 +2565,7 @@ class _LazyRecords(_Lazy[_T]):
         if head:
             at.position, at.bodies = self._at.position + index * head, at.position
         try:
-            given = self._given(index)
+            given = self._given.of(index)
             at.descend(given.values())
         except _FLAWS as failure:
             raise at.error(failure, path, "") from None
@@ -2565,18 +2590,6 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
         count = _blanks(self.count, self.element.width())
         return [self.element.blank() for _ in range(count)]
 
-    def arguments(self, record: Any, at: _Cursor) -> Callable[[int], dict[str, int]]:
-        if self.each is None:
-            given = self.element.given(record, at)
-            return lambda index: given
-        source = self.each(record, at)
-
-        def of_element(index: int) -> dict[str, int]:
-            at.each = source[index]
-            return self.element.given(record, at)
-
-        return of_element
-
     def look(
         self, view: _RecordView[Any], at: _RecordReader, name: str
     ) -> _LazyRecords[_AnyRecordView]:
@@ -2586,7 +2599,7 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
                 count = -(-at.remaining // element._least)
             at.admit(name, count or 0, element._least)
             # A view of its own, since a cycle would keep the caller's buffer locked.
-            arguments = self.arguments(view._twin() if self.each else view, at)
+            arguments = _Arguments(self, view._twin() if self.each else view, at)
             path, pins = _joined(view._path, name), view._pins_below(name)
             view._children[name] = _LazyRecords(
                 element, at, count, arguments, path, pins
@@ -2600,13 +2613,13 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
 
     def put(self, writer: _RecordWriter, record: Any, at: _Cursor, value: Any) -> Any:
         view, children = self.element.view(), list(_sequence(value))
-        given, items = self.arguments(record, at), view._layout.items
-        fitting = len(self.each(record, at)) if self.each else len(children)
+        given, items = _Arguments(self, record, at), view._layout.items
+        fitting = len(given.source if self.each else children)
         for stretch in (items[:-1], items[-1:]) if view._head else (items,):
             for index, child in enumerate(children if fitting == len(children) else ()):
                 writer.path.append(index)
                 children[index] = view._own(writer, child)
-                view._put(writer, children[index], given(index), stretch)
+                view._put(writer, children[index], given.of(index), stretch)
                 writer.path.pop()
         writer.counted(self.count, record, at, len(children))
         return children

@@ -283,7 +283,10 @@ class _Field:
             return True
         if type(value) is type(self.default) and isinstance(value, (int, float, str)):
             # The text tells 0.0 from -0.0.
-            return value == self.default and str(value) == str(self.default)
+            alike = value == self.default or (
+                type(value) is float and math.isnan(value)
+            )
+            return alike and str(value) == str(self.default)
         return False
 
 
@@ -656,7 +659,8 @@ _LONG, _ULONG = _Integer("long", "<q"), _Integer("ulong", "<Q")
 _FLOAT, _DOUBLE = _Float("float", "<f"), _Float("double", "<d")
 
 
-_Member = TypeVar("_Member", bound=int)
+# Not bound to int, which would have mypyc turn members into plain numbers.
+_Member = TypeVar("_Member")
 
 
 def _unnamed(cls: Any, value: object) -> Any:
@@ -702,17 +706,18 @@ class _Enum(_Scalar[_Member]):
         self, cls: type[_Member], base: _Integer, name: str = "", keys: Any = None
     ) -> None:
         super().__init__(name or cls.__name__, base.code)
-        self.cls, self.base = cls, base
+        self.cls: Any = cls
+        self.base = base
         self.flags = issubclass(cls, IntFlag)
         self.members: dict[int, _Member] = {}
-        self.by_key: dict[str, _Member] = {}
+        self.by_key: dict[str, Any] = {}
         self.labels: dict[int, str] = {}
         if issubclass(cls, (IntEnum, IntFlag)):
             _adapt(cls)
         for attribute, member in getattr(cls, "__members__", {}).items():
             self.add((keys or {}).get(attribute, attribute), member)
 
-    def add(self, key: str, member: _Member) -> None:
+    def add(self, key: str, member: Any) -> None:
         self.members[int(member)] = self.by_key[key] = member
         self.labels.setdefault(int(member), f'"{key}"')
         _ENUM_VALUES[f"{self.name}.{key}"] = int(member)
@@ -721,7 +726,7 @@ class _Enum(_Scalar[_Member]):
         try:
             return self.members[value]
         except KeyError:
-            member = self.cls(value)
+            member: _Member = self.cls(value)
         if len(self.members) < 1024:  # Making one is slow, and flags often need to.
             self.members[value] = member
         return member
@@ -739,7 +744,8 @@ class _Enum(_Scalar[_Member]):
 
     def from_json(self, reader: _TextReader, json: _Json) -> _Member:
         if type(json) is str and json in self.by_key:
-            return self.by_key[json]
+            named: _Member = self.by_key[json]
+            return named
         if type(json) is not str or type(_number(json)) is int:
             return self[self.base.from_json(reader, json)]
         value = 0
@@ -867,6 +873,9 @@ class _Vector(Generic[_T]):
         if self._stop - self._start <= _BLOCK:
             return iter(self.tolist())
         return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
+
+    def __reversed__(self) -> Iterator[_T]:
+        return reversed(self.tolist())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Sequence) or isinstance(other, (str, bytes)):
@@ -1149,7 +1158,10 @@ class _Reader(_Memory):
 
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
         """Checks a table and its vtable."""
-        start = self.follow(position)
+        offset = self.u32[position]
+        start = 4 * position + offset
+        if start + 4 > self.size or offset & 3:
+            self.follow(position)
         self.vtable = at = start - self.i32[start >> 2]
         shape = self.shapes.get((cls, at))
         if shape is None:
@@ -1160,7 +1172,8 @@ class _Reader(_Memory):
             if at + size > self.end:
                 self.reach(position, at, at + size)
             self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
-            vtable = self.data[at : at + size].tobytes()
+            raw = self.store[at : at + size]
+            vtable: bytes = raw if self.is_bytes else raw.tobytes()
             shape = cls._shapes.get(vtable)
             if shape is None or size > _LONG_TEXT:
                 shape = self.new_shape(cls, vtable, position, start)
@@ -1576,6 +1589,21 @@ class _Slot(_Field, Generic[_T]):
             raise EncodeError(str(mistake), path) from None
 
 
+class _NumberSlot(_Slot[_T]):
+    """A plain scalar, which lies in a table that has been checked already."""
+
+    def __init__(self, slot: int, kind: _Scalar[Any], default: Any) -> None:
+        super().__init__(slot, kind, _peek_scalar(kind), default)
+        self.unpack = kind.unpack
+
+    def __get__(self, view: _View[Any], owner: object = None) -> _T:
+        offset, value = view._offsets[self.slot], self.default
+        if offset:
+            (value,) = self.unpack(view._reader.data, view._start + offset)
+        typed: _T = value
+        return typed
+
+
 def _poke(kind: Any, reader: _Reader, position: int, value: Any) -> None:
     if not hasattr(kind, "write"):
         raise _Mistake(f"only values of fixed size change in place; {_REBUILD}")
@@ -1749,16 +1777,18 @@ def _peek_scalar(kind: _Scalar[Any]) -> _Peek:
 
 def _peek_string(reader: _Reader, position: int) -> str:
     text = reader.string(position >> 2)
-    reader.texts.clear()  # A view keeps nothing.
+    if reader.texts:
+        reader.texts.clear()  # A view keeps nothing.
     return text
 
 
-def _items(slot: int, kind: _Kind[Any], width: int, peek: _Peek) -> _Slot[_Items[Any]]:
+def _items(slot: int, element: _Slot[Any], width: int) -> _Slot[_Items[Any]]:
     def peek_items(reader: _Reader, position: int) -> _Items[Any]:
         start, stop = reader.span(position >> 2, width)
-        return _Items(reader, position >> 2, range(start, stop, width), kind, peek)
+        positions = range(start, stop, width)
+        return _Items(reader, position >> 2, positions, element.kind, element.peek)
 
-    return _Slot(slot, _List(kind), peek_items, _Absent())
+    return _Slot(slot, _List(element.kind), peek_items, _Absent())
 
 
 @overload
@@ -1768,7 +1798,11 @@ def _scalar(slot: int, kind: _Scalar[_T], default: float = ...) -> _Slot[_T]: ..
 def _scalar(slot: int, kind: _Scalar[Any], default: Any = _NO_DEFAULT) -> _Slot[Any]:
     if default is not None and default is not _NO_DEFAULT and default is not _NAN:
         default = kind.convert(default)
-    field: _Slot[Any] = _Slot(slot, kind, _peek_scalar(kind), default)
+    field: _Slot[Any]
+    if isinstance(kind, (_Integer, _Float)):
+        field = _NumberSlot(slot, kind, default)
+    else:
+        field = _Slot(slot, kind, _peek_scalar(kind), default)
     return field.inline(kind.code[1], kind.size, kind.size)
 
 
@@ -1785,11 +1819,11 @@ def _numbers(slot: int, kind: _Numbers[_T]) -> _Slot[_T]:
 
 
 def _scalars(slot: int, kind: _Scalar[_T]) -> _Slot[_Items[_T]]:
-    return _items(slot, kind, kind.size, _peek_scalar(kind))
+    return _items(slot, _scalar(slot, kind), kind.size)
 
 
 def _strings(slot: int) -> _Slot[_Items[str]]:
-    return _items(slot, _STRING, 4, _peek_string)
+    return _items(slot, _string(slot), 4)
 
 
 def _spelt(key: str, field: _Slot[_T]) -> _Slot[_T]:
@@ -1807,7 +1841,7 @@ def _required(field: _Slot[Any]) -> _Slot[Any]:
 
 
 _GATHERED = 256  # Longer strings and vectors are not copied until the very end.
-_COUNTED = [f"I{size}s" for size in range(_GATHERED + 5)]
+_COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
 
 
 class _Plan:
@@ -1925,24 +1959,21 @@ class _Writer(_Nesting):
     ) -> _Index:
         if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
-        element = kind.element
-        if type(values) is _Vector and values._kind is element:
-            start: _Index = values._start
-            size: _Index = values._stop - start
-            if 0 < size <= _GATHERED and not size & 3:
-                data = values._data[start : start + size]
+        if type(values) is _Vector and values._kind is kind.element:
+            size: _Index = values._stop - values._start
+            if size in _COUNTED:
                 if alignment > 4:
                     self.align(size, alignment)
-                gathered = self.values
-                gathered.append(data if type(data) is bytes else data.tobytes())
-                gathered.append(size // element.size)
+                data = values._data[values._start : values._stop]
+                self.values.append(data if type(data) is bytes else data.tobytes())
+                self.values.append(size // kind.width)
                 self.codes.append(_COUNTED[size])
                 self.size = at = self.size + size + 4
                 return at
         elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
             return self.counted(values, len(values), alignment)
         packed = kind.pack(values)
-        return self.counted(packed, len(packed) // element.size, alignment)
+        return self.counted(packed, len(packed) // kind.width, alignment)
 
     def scalars(self, values: Any, kind: _Scalar[Any], alignment: _Index = 4) -> _Index:
         return self.counted(kind.pack_all(_sequence(values)), len(values), alignment)
@@ -1963,6 +1994,8 @@ class _Writer(_Nesting):
             values.append(1)
             self.codes.append("2I")
             return at
+        if len(items) == 0:
+            return self.counted(b"", 0, alignment)
         positions = []
         for item in items:
             positions.append(write(item, self))
@@ -1971,12 +2004,12 @@ class _Writer(_Nesting):
         if alignment > 4:
             self.align(4 * len(positions), alignment)
         count, at = len(positions), self.size + 4
-        while positions:
-            position = positions.pop()
+        positions.reverse()
+        for position in positions:
             values.append(at - position if position else 0)
             at += 4
         values.append(count)
-        self.codes.append(f"{count + 1}I" if count else "I")
+        self.codes.append(f"{count + 1}I")
         self.size = at
         return at
 
@@ -2008,9 +2041,8 @@ def _write_string(text: str, writer: _Writer) -> _Index:
     if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
         return _write_shared(text, writer)
     padded = (size | 3) + 1
-    values = writer.values
-    values.append(data)
-    values.append(size)
+    writer.values.append(data)
+    writer.values.append(size)
     writer.codes.append(_COUNTED[padded])
     writer.size = at = writer.size + padded + 4
     return at
@@ -2246,13 +2278,16 @@ class _TableView(_View[_T]):
 
 
 def _table(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_AnyView | None]:
-    kind = _Child(lambda: view()._class)
-    return _Slot(slot, kind, lambda reader, at: view()._peek(reader, at), None)
+    def first_peek(reader: _Reader, position: int) -> Any:
+        field.peek = view()._peek  # By now the class exists.
+        return field.peek(reader, position)
+
+    field: _Slot[Any] = _Slot(slot, _Child(lambda: view()._class), first_peek, None)
+    return field
 
 
 def _tables(slot: int, view: Callable[[], type[_AnyView]]) -> _Slot[_Items[_AnyView]]:
-    element = _table(slot, view)
-    return _items(slot, element.kind, 4, element.peek)
+    return _items(slot, _table(slot, view), 4)
 
 
 def save(obj: _Object, path: _Path, **options: bool) -> None:
