@@ -123,9 +123,10 @@ def _summary(value: Any, depth: int) -> str:
         return f"{type(value).__name__}({', '.join(shown)})"
     if isinstance(value, str):
         return repr(value) if len(value) <= 60 else f"{value[:57]!r}..."
-    if isinstance(value, (Sequence, memoryview)):
+    if isinstance(value, Sequence) and getattr(value, "ndim", 1) == 1:
         flat = not value or isinstance(value[0], (int, float))
-        shown = [_summary(item, depth) for item in value[: 8 if flat else depth]]
+        first = range(min(len(value), 8 if flat else depth))
+        shown = [_summary(value[index], depth) for index in first]
         rest = [f"... {len(value)} in all"] if len(value) > len(shown) else []
         return f"[{', '.join(shown + rest)}]"
     return repr(value)

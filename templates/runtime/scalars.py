@@ -65,12 +65,14 @@ class _Integer(_Scalar[int]):
         self.high = self.low + 256**self.size - 1
 
     def convert(self, value: Any) -> int:
-        if not hasattr(value, "__index__"):
-            raise _expected("an integer", value)
-        if not self.low <= operator.index(value) <= self.high:
+        try:
+            number = operator.index(value)
+        except TypeError:
+            raise _expected("an integer", value) from None
+        if not self.low <= number <= self.high:
             limits = f"{self.name} ({self.low} to {self.high})"
             raise _Mistake(f"{_brief(value)} is out of range for {limits}")
-        return int(operator.index(value))
+        return int(number)
 
     def from_json(self, reader: _TextReader, json: _Json) -> int:
         if type(json) is int and self.low <= json <= self.high:
@@ -141,9 +143,10 @@ class _Float(_Scalar[float]):
 
 class _Bool(_Scalar[bool]):
     def convert(self, value: Any) -> bool:
-        if type(value).__hash__ is None or value not in _BIT:
-            raise _expected("True or False", value)
-        return bool(value)
+        try:
+            return bool(_BIT[value])
+        except (KeyError, TypeError, ValueError):  # A memoryview may refuse to hash.
+            raise _expected("True or False", value) from None
 
     def from_json(self, reader: _TextReader, json: _Json) -> bool:
         if type(json) is bool:

@@ -43,6 +43,16 @@ def _blocks(data: memoryview) -> Iterator[memoryview]:
         yield data[start : start + _BLOCK]
 
 
+def _flat(values: Any, view: memoryview) -> Any:
+    """What exports a buffer, as one row of numbers."""
+    if hasattr(values, "ravel"):
+        return values.ravel() if view.ndim else values
+    code: Any = "B" if view.format == "c" else view.format
+    if view.ndim and len(code) == 1 and (view.ndim > 1 or code == "B"):
+        return memoryview(view.tobytes()).cast(code)
+    return values
+
+
 class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
@@ -98,6 +108,9 @@ class _Vector(Generic[_T]):
     def __reduce__(self) -> tuple[Any, ...]:
         kind = self._kind
         return _thaw, (type(kind), kind.name, kind.code, bytearray(self._bytes()))
+
+    def __bytes__(self) -> bytes:
+        return self._bytes().tobytes()  # Before 3.12, bytes() would take the values.
 
     def __buffer__(self, flags: int) -> memoryview:
         code: Any = self._kind.code[1]
@@ -181,7 +194,7 @@ class _Numbers(_Kind[_T]):
                 if view.ndim and "<" + code == element.code:
                     whole = view.c_contiguous and view.nbytes
                     return view.cast("B") if whole else memoryview(view.tobytes())
-                values = _sequence(values.ravel() if view.ndim > 1 else values)
+                values = _sequence(_flat(values, view))
         packed = bytearray()
         for start in range(0, len(values), _BLOCK):
             block = values[start : start + _BLOCK]

@@ -1,6 +1,7 @@
 """Reading vectors without a copy, and assigning anything sensible to them."""
 
 import array
+import collections
 import json
 
 import numpy as np
@@ -197,3 +198,25 @@ def test_fixed_arrays(zoo, sample_data):
     assert list(block.raw) == [1, 255]
     block.cells = np.array([7, 8, 9])
     assert round_trip(zoo.Structs(block=block)).block.cells == [7, 8, 9]
+
+
+def test_buffers_of_any_shape_and_of_characters_are_converted(zoo):
+    grid = memoryview(array.array("h", [1, 2, 3, 4])).cast("B").cast("h", (2, 2))
+    vectors = zoo.Vectors(f64=grid, u8=memoryview(b"ab").cast("c"))
+    read = round_trip(vectors)
+    assert (read.f64, read.u8) == ([1, 2, 3, 4], b"ab")
+
+
+def test_repr_takes_any_sequence(zoo):
+    assert repr(zoo.Vectors(i32=collections.deque([1, 2]))) == "Vectors(i32=[1, 2])"
+    grid = memoryview(bytes(4)).cast("B", (2, 2))
+    assert repr(zoo.Vectors(u8=grid)) == f"Vectors(u8={grid!r})"
+
+
+def test_bytes_of_a_vector_are_its_stored_bytes(zoo):
+    assert bytes(round_trip(zoo.Vectors(i16=[1, 2])).i16) == b"\1\0\2\0"
+
+
+def test_an_array_in_an_integer_field_is_an_encode_error(zoo):
+    with pytest.raises(zoo.EncodeError, match="i32: expected an integer"):
+        zoo.Scalars(i32=np.array([7])).encode()
