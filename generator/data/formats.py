@@ -16,6 +16,7 @@ Buffer = bytes | mmap.mmap
 # A module's advice names keywords, where a command's user needs options.
 _OPTIONS = {
     "check_identifier=False": "--ignore-identifier",
+    "size_prefixed=True": "--size-prefixed",
     "drop_unknown=True": "--drop-unknown",
     "create_text and `flatbind pack` read": "`flatbind pack` reads",
     "create and `flatbind dump` read": "`flatbind dump` reads",

@@ -19,6 +19,7 @@ from .writer import _Plan, _Writer
 
 _AnyTable = TypeVar("_AnyTable", bound="_Table[Any]")
 _AnyView = TypeVar("_AnyView", bound="_View[Any]")
+_PREFIXED = "; it seems to start with its size, so try size_prefixed=True"
 
 
 class _Table(_Object, Generic[_AnyView]):
@@ -115,12 +116,17 @@ def _open(
         if not cls._identifier_optional or (min(found) > 31 and max(found) < 127):
             reason = f"expected the identifier {cls._identifier!r}, found {found!r}"
             advice = _hint(data) or "; pass check_identifier=False to read it anyway"
+            if size_prefixed and data[:4] == cls._identifier:
+                advice = "; it has no size prefix, so leave out size_prefixed=True"
+            elif not size_prefixed and data[8:12] == cls._identifier:
+                advice = _PREFIXED
             raise DecodeError(reason + advice, cls.__name__, offset + 4)
     return _Reader(data, offset, cls)
 
 
 def _hint(data: memoryview) -> str:
-    return _lookalike(bytes(data[:64]))
+    prefixed = len(data) > 12 and int.from_bytes(data[:4], "little") == len(data) - 4
+    return _PREFIXED if prefixed else _lookalike(bytes(data[:64]))
 
 
 def _root_view(reader: _Reader) -> Any:

@@ -240,3 +240,14 @@ def test_foreign_file_is_named(zoo, armnn, data, cause, way):
 def test_binary_given_as_text_is_named(zoo, sample_data):
     with pytest.raises(zoo.DecodeError, match="binary"):
         zoo.Zoo.create_text(sample_data)
+
+
+@each_way
+def test_a_mistake_about_the_size_prefix_is_named(zoo, sample, way):
+    stream = sample.encode(size_prefixed=True) * 2
+    with pytest.raises(zoo.DecodeError, match="try size_prefixed=True"):
+        read(zoo.Zoo, way, stream)
+    with pytest.raises(zoo.DecodeError, match="try size_prefixed=True"):
+        read(zoo.Leaf, way, zoo.Leaf(name="a").encode(size_prefixed=True))
+    with pytest.raises(zoo.DecodeError, match="has no size prefix"):
+        read(zoo.Zoo, way, sample.encode(), size_prefixed=True)
