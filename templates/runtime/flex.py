@@ -140,6 +140,8 @@ def _flex_value(json: _Json) -> Any:
 class _Flex(_Numbers[memoryview]):
     def from_json(self, reader: _TextReader, json: _Json) -> memoryview:
         builder = _flexbuffers().Builder(share_strings=True)
+        signed, unsigned = builder.Int, builder.UInt  # `Add` alone uses only the first.
+        builder.Int = lambda value: (signed if value < 1 << 63 else unsigned)(value)
         try:
             builder.Add(_flex_value(json))
             return memoryview(builder.Finish())

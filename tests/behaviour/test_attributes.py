@@ -169,3 +169,9 @@ def test_wide_offsets(zoo):
     for place in (position, start):
         with pytest.raises(zoo.DecodeError, match="wide"):
             zoo.Far.create(buffers.patched(data, place + 4, "I", 0x80000000))
+
+
+def test_flexbuffer_takes_every_64_bit_integer_from_json(zoo):
+    value = [-(2**63), 2**63 - 1, 2**63, {"top": 2**64 - 1}]
+    extras = zoo.Extras.create_text(json.dumps({"settings": value}))
+    assert flexbuffers.Loads(bytes(extras.settings)) == value
