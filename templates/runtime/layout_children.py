@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from .errors import _joined
+from .errors import EncodeError, _joined
 from .kinds import _T, _Kind
 from .layout_parts import _Stored
 from .layout_reader import _ENDLESS_ARRAY, _FLAWS, _UNBOUNDED, _Cursor, _RecordReader
@@ -94,6 +94,10 @@ class _LazyRecords(_Lazy[_T]):
     def __len__(self) -> int:
         self.has(_UNBOUNDED)
         return self._count or 0
+
+    def __setitem__(self, index: int, value: Any) -> None:
+        reason = "a record cannot be replaced in place; assign its fields one at a time"
+        raise EncodeError(reason, f"{self._path}[{index}]")
 
     def has(self, index: int) -> bool:
         """Walks an array that has no count only as far as it must."""

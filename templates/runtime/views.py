@@ -161,11 +161,14 @@ class _Items(Sequence[_T]):
             raise _decode_error(fault) from None
 
     def __setitem__(self, index: int, value: Any) -> None:
-        position = self._positions[index]
+        position: Any = self._positions[index]
         try:
+            if isinstance(position, range):
+                raise _Mistake("assign the elements one at a time")
             _poke(self._kind, self._reader, position, value)
         except _Mistake as mistake:
-            path = _joined(_path_to(self._reader, self._position), f"[{index}]")
+            step = "" if isinstance(position, range) else f"[{index}]"
+            path = _joined(_path_to(self._reader, self._position), step)
             raise EncodeError(str(mistake), path) from None
 
     def __eq__(self, other: object) -> bool:

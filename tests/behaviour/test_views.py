@@ -173,3 +173,9 @@ def test_a_view_can_be_read_any_number_of_times(zoo):
         sum(len(view.left.text) + len(view.left.decode().text) for _ in range(9000))
         == 36 * 10**6
     )
+
+
+def test_a_slice_of_a_lazy_vector_cannot_be_assigned(zoo):
+    view = zoo.Vectors.view(bytearray(zoo.Vectors(flags=[True, True]).encode()))
+    with pytest.raises(zoo.EncodeError, match="^flags: assign the elements one at"):
+        view.flags[:2] = [False, False]

@@ -131,3 +131,10 @@ def test_an_array_with_no_count_is_walked_only_as_far_as_asked(layout):
     assert items[1].data == b"bc"
     with pytest.raises(module.DecodeError, match=r"items\[2\].data: needs 255"):
         len(items)
+
+
+def test_replacing_a_record_in_an_array_is_refused_with_the_way_on(layout):
+    module = layout("record P { x: ubyte; } record R { points: [P]; }")
+    view = module.R.view(bytearray(b"ab"))
+    with pytest.raises(module.EncodeError, match=r"points\[1\]: .* assign its fields"):
+        view.points[1] = module.P(x=1)
