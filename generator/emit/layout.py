@@ -301,9 +301,16 @@ def _with_identifier(
         signs.append(record.identifier)
         missing = layout.Operation("!", (record.identifier,))
         items.insert(index, layout.Refusal("", missing))
-    elif index < len(items) and isinstance(magic := items[index], layout.Magic):
+    elif magic := _leading_magic(record.items[index:]):
         signs.append(layout.Peek(magic.value, 0))
     return tuple(items), signs
+
+
+def _leading_magic(items: tuple[layout.Item, ...]) -> layout.Magic | None:
+    first = items[0] if items else None
+    if isinstance(first, layout.Span) and not (first.condition or first.deferred):
+        return _leading_magic(first.items)
+    return first if isinstance(first, layout.Magic) else None
 
 
 def layout_sections(values: Values, fill: Callable[..., str]) -> list[str]:

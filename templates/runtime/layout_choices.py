@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from .errors import _expected, _misspelt, _Mistake
@@ -26,10 +26,15 @@ class _Branch:
         self.when, self.key, self.stored = when, key, stored
 
 
+def _elements(value: Any) -> list[Any]:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(value) if isinstance(value, Sequence) else [value]
+
+
 def _closeness(kind: _Kind[Any], value: Any) -> int:
-    """2 if a kind would read such a value, 1 if it can write it, and otherwise 0."""
+    """3 if a kind would read such a value, 2 if it keeps it, 1 if it rounds it, or 0."""
     if isinstance(kind, _Child) or isinstance(value, _Object):
-        return 2 * (isinstance(kind, _Child) and isinstance(value, kind.resolve()))
+        return 3 * (isinstance(kind, _Child) and isinstance(value, kind.resolve()))
     try:
         usual = kind.convert(value)
         for _, part_kind, part in kind.parts(usual):
@@ -37,10 +42,13 @@ def _closeness(kind: _Kind[Any], value: Any) -> int:
     except _Mistake:
         return 0
     if isinstance(kind, _Numbers) and type(value) is _Vector:
-        return 1 + (value._kind.code == kind.element.code)
-    if isinstance(value, memoryview):
-        return 1 + (getattr(usual, "format", "") == value.format)
-    return 1 + (type(usual) is type(value) and usual == value)
+        return 1 + 2 * (value._kind.code == kind.element.code)
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        return 1 + 2 * (getattr(usual, "format", "") == memoryview(value).format)
+    kept, given = _elements(usual), _elements(value)
+    if kept != given:
+        return 1
+    return 2 + (list(map(type, kept)) == list(map(type, given)))
 
 
 class _ChoiceKind(_Kind[Any]):
@@ -54,7 +62,7 @@ class _ChoiceKind(_Kind[Any]):
         best, closest = "", 0
         for key, kind in self.kinds.items():
             closeness = _closeness(kind, value)
-            if closeness == 2:
+            if closeness == 3:
                 return key
             if closeness > closest:
                 best, closest = key, closeness

@@ -5,6 +5,7 @@ import random
 import struct
 import zlib
 
+import numpy as np
 import pytest
 
 from .checks import round_trip
@@ -360,3 +361,38 @@ def test_any_way_to_cut_a_word(layout, order):
                 value, size = (word % 2**stop) >> start, 2 ** (stop - start)
                 value -= size if signed and 2 * value >= size else 0
                 assert getattr(r.one, f"f{start}") == value
+
+
+def test_a_magic_in_a_leading_span_identifies_the_format(layout):
+    module = layout('record R { span (size: n) { magic "BM"; n: ubyte; } }')
+    assert module.R.identifier(b"BM\3") is True
+    assert module.R.identifier(b"GI\3") is False
+
+
+def test_a_choice_of_a_bool_or_bytes_takes_writable_data(layout):
+    module = layout("record R { t: ubyte; v: choice t { 0: bool; else: [ubyte]; }; }")
+    text = module.R.create(bytearray(b"\1a")).encode_text(indent=None)
+    assert text == '{"t":1,"v":{"[ubyte]":[97]}}'
+
+
+@pytest.mark.parametrize(
+    ("tag", "value"),
+    [
+        (1, np.float64(0.1)),
+        (2, np.int64(2**60 + 1)),
+        (4, [0.1, 1]),
+        (4, np.array([0.1])),
+        (5, [1, 2]),
+        (5, b"ab"),
+    ],
+)
+def test_json_of_a_choice_does_not_round_an_assigned_value(layout, tag, value):
+    module = layout("""
+        record R {
+          t: ubyte;
+          v: choice t {
+            0: float; 1: double; 2: long; 3: [float]; 4: [double]; 5: [ubyte];
+          };
+        }""")
+    record = module.R(t=tag, v=value)
+    assert module.R.create_text(record.encode_text()).encode() == record.encode()
