@@ -64,6 +64,8 @@ def generate(
     A SCHEMA is a .fbs or .layout file, or the name of a bundled format. With none,
     the schemas are those under [tool.flatbind] in the nearest pyproject.toml.
     """
+    if output == Path("-"):
+        raise click.UsageError("-o takes a folder or FILE.py, not standard output.")
     if schemas:
         targets = [Target(tuple(map(schema_path, schemas)), output or Path(), include)]
         settings_files = []

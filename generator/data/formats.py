@@ -70,9 +70,7 @@ def format_of(name: str, module: ModuleType, root: str | None = None) -> Format:
     roots = {
         attribute: value
         for attribute, value in vars(module).items()
-        if hasattr(value, "create")
-        and attribute[0] != "_"
-        and not getattr(value._view, "_parameters", ())
+        if hasattr(value, "create") and attribute[0] != "_"
     }
     if root is None:
         if not hasattr(module, "load"):
@@ -82,6 +80,8 @@ def format_of(name: str, module: ModuleType, root: str | None = None) -> Format:
     short = root.rpartition(".")[2]
     for spelling in (root.replace(".", "_"), short, f"{short}_"):
         if spelling in roots:
+            if getattr(roots[spelling]._view, "_parameters", ()):
+                raise Failure(f"{root} takes parameters, so it cannot be the root")
             return Format(name, module, roots[spelling])
     hint = suggestion(short, roots)
     raise Failure(f"{name} has no table or record {root!r} to use as the root.{hint}")

@@ -173,3 +173,9 @@ def test_json_as_windows_saves_it(flatbind, encoding):
     write("my café.json", '{\r\n"name": "Zoë"\r\n}'.encode(encoding))
     flatbind("pack 'my café.json' -s shop.fbs -o 'my café.bin'")
     assert flatbind("show 'my café.bin' -s shop.fbs name").output == "Zoë\n"
+
+
+def test_a_record_with_parameters_cannot_be_the_root(flatbind):
+    write("row.layout", "record Row(n: uint) { cells: [ubyte: n]; }")
+    error = flatbind("dump row.layout -s row.layout --root Row", 1).stderr
+    assert "Row takes parameters" in error

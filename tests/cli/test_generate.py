@@ -222,3 +222,8 @@ def test_a_path_that_make_would_misread_is_refused(flatbind, folder):
     result = flatbind(f"generate '{folder}/a.fbs' --depfile a.d", 1)
     assert "a make rule cannot name" in result.stderr
     assert snapshot() == before
+
+
+def test_a_dash_as_the_output_makes_no_folder(flatbind):
+    assert "not standard output" in flatbind("generate armnn -o -", 2).stderr
+    assert not Path("-").exists()
