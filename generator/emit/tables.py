@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import struct
 from typing import Any
 
 from ..schema import model
@@ -12,46 +10,15 @@ from .guards import Guards
 from .literals import docstring, literal
 from .names import has_aliases
 from .plan import ClassPlan, FieldPlan, Store
-from .values import Values, is_number, scalar_kind
-
-# The typed arrays of the reader. `{}` is a distance from the table, in the same unit.
-_READS = {
-    "bool": "reader.u8[4 * at + {}] != 0",
-    "byte": "reader.i8[4 * at + {}]",
-    "ubyte": "reader.u8[4 * at + {}]",
-    "int": "reader.i32[at + {}]",
-    "uint": "reader.u32[at + {}]",
-    "float": "reader.f32[at + {}]",
-}
-
-
-def _differs(value: str, default: Any, single: bool) -> str:
-    """The test for a scalar that has to be stored."""
-    if default is None:
-        return f"{value} is not None"
-    if isinstance(default, float) and math.isnan(default):
-        return f"not _isnan({value})"
-    if isinstance(default, float) and default == 0:
-        other_zero = "> 0" if math.copysign(1, default) < 0 else "< 0"
-        return f"{value} != 0 or _copysign(1, {value}) {other_zero}"
-    if isinstance(default, bool):
-        return f"{value} is not {default}"
-    if single and float(f"{default:.7}") != default:
-        # Also leave out the number that the schema most likely spells.
-        short = float(f"{default:.7}")
-        if abs(short) < 3.4e38 and struct.pack("f", short) == struct.pack("f", default):
-            return f"{value} not in ({literal(short)}, {literal(default)})"
-    return f"{value} != {literal(default)}"
+from .scalars import differs, read_scalar
+from .values import Values, is_number
 
 
 class _FieldPlanner:
     def __init__(self, field: model.Field, names: dict[str, str], values: Values):
         self.field, self.names, self.values = field, names, values
-        self.name, self.key, self.slot = (
-            names[field.name],
-            literal(field.name),
-            field.slot,
-        )
+        self.name, self.slot = names[field.name], field.slot
+        self.key = literal(field.name)
         self.value = f"self.{self.name}"
         self.distance = f"slot[{field.slot}]"
         self.position = f"at + {self.distance}"
@@ -94,16 +61,10 @@ class _FieldPlanner:
 
     def link(self, write: str, test: str = "") -> dict[str, Any]:
         """How a field that is stored through an offset is written."""
-        at, size = (
-            self.values.names.local(f"{self.name}_at"),
-            4 + 4 * self.field.offset64,
-        )
-        return {
-            "write_first": (
-                f"{at} = {write} if {test} else 0" if test else f"{at} = {write}"
-            ),
-            "stores": (Store(self.slot, at, at, size, True),),
-        }
+        at = self.values.names.local(f"{self.name}_at")
+        statement = f"{at} = {write} if {test} else 0" if test else f"{at} = {write}"
+        store = Store(self.slot, at, at, 8 if self.field.offset64 else 4, True)
+        return {"write_first": statement, "stores": (store,)}
 
     def aligned(self, natural: int = 1) -> str:
         """The alignment argument of a vector, if it needs more than a word's."""
@@ -139,12 +100,11 @@ class _FieldPlanner:
     def scalar(self, held: model.Scalar | model.Enum) -> FieldPlan:
         field, values = self.field, self.values
         scalar = held.scalar if isinstance(held, model.Enum) else held
-        kind, constant = values.kind(field.type), values.constant(
-            field.type, field.default
-        )
-        unpack = f"{scalar_kind(scalar)}.unpack(reader.data, 4 * at + {{}})[0]"
-        read = _READS.get(scalar.name, unpack).format(self.distance)
-        test = _differs(self.value, field.default, scalar.name == "float")
+        kind = values.kind(field.type)
+        constant = values.constant(field.type, field.default)
+        read = read_scalar(scalar, self.distance)
+        read = f"{kind}[{read}]" if isinstance(held, model.Enum) else read
+        test = differs(self.value, scalar, field.default)
         parsed = f"_hashed({kind}, {literal(field.hash)})" if field.hash else kind
         stored = f"_BIT[{self.value}]" if scalar.kind == "bool" else self.value
         optional = " | None" if field.default is None else ""
@@ -154,9 +114,7 @@ class _FieldPlanner:
                 annotation=values.annotation(field.type) + optional,
                 default=constant,
                 initial="{}",
-                decode=self.read(
-                    f"{kind}[{read}]" if held is not scalar else read, constant
-                ),
+                decode=self.read(read, constant),
                 decode_text=f"reader.value(json, {self.key}, {parsed}, {constant})",
                 stores=(Store(self.slot, test, stored, scalar.size),),
                 view=f"_scalar({self.slot}, {kind}, {literal(field.default)})",

@@ -98,6 +98,9 @@ class _Float(_Scalar[float]):
         return rounded
 
     def from_json(self, reader: _TextReader, json: _Json) -> float:
+        if type(json) is float and -3e38 < json < 3e38:
+            rounded: float = self.unpack(self.pack(json))[0]
+            return rounded
         number = _number(json) if type(json) is str else json
         if type(number) not in (float, int):
             raise _expected("a number", number)

@@ -12,11 +12,12 @@ from .lists import _List, _sequence
 from .memory import _Index
 from .objects import _Child, _Object
 from .reader import _Reader
+from .slots import _items, _peek_scalar
 from .tables import _AnyView
 from .text_reader import _TextReader
 from .text_writer import _TextWriter
 from .vectors import _Numbers
-from .views import _Items, _items, _peek_scalar, _Slot, _View
+from .views import _Items, _Slot, _View
 from .writer import _Writer
 
 _AnyStruct = TypeVar("_AnyStruct", bound="_Struct")

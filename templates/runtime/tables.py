@@ -13,8 +13,9 @@ from .limits import _TOO_DEEP
 from .memory import _Index
 from .objects import _FAILURES, _Child, _explain, _Object
 from .reader import _Fault, _Reader, _Shape
+from .slots import _items
 from .unknown import _Unknown
-from .views import _UNLIMITED, _decode_error, _Items, _items, _overrun, _Slot, _View
+from .views import _UNLIMITED, _decode_error, _Items, _overrun, _Slot, _View
 from .writer import _Plan, _Writer
 
 _AnyTable = TypeVar("_AnyTable", bound="_Table[Any]")

@@ -14,10 +14,11 @@ from .lists import _List, _sequence
 from .memory import _Index
 from .reader import _Fault, _Reader
 from .scalars import _Scalar
+from .slots import _scalars
 from .text_reader import _TextReader
 from .unions import _TagSlot, _Union, _UnionSlot
 from .unknown import _Unknown
-from .views import _Items, _Peek, _scalars, _Slot, _View
+from .views import _Items, _Peek, _Slot, _View
 from .writer import _Writer
 
 

@@ -13,13 +13,14 @@ from .memory import _Index
 from .objects import _Object
 from .reader import _Fault, _Reader
 from .scalars import _UBYTE, _Scalar
+from .slots import _peek_string, _scalar
 from .strings import _STRING
 from .tables import _Table
 from .text_reader import _TextReader
 from .text_writer import _TextWriter
 from .unknown import _Unknown
 from .view_type import _REBUILD
-from .views import _decode_error, _Peek, _peek_string, _scalar, _Slot, _View
+from .views import _decode_error, _Peek, _Slot, _View
 from .writer import _write_string, _Writer
 
 _Name = _OneOf[str, int]

@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from .errors import _Mistake
+from .kinds import _Json
 from .memory import _Index
 from .objects import _Object
 from .reader import _Reader
 from .scalars import _Integer
+from .text_reader import _TextReader
 from .unknown import _Unknown
 from .vectors import _Numbers, _Vector
 from .views import _Slot
@@ -20,6 +22,9 @@ class _Unseen(_Numbers[_Vector[int]]):
         if data:
             raise _Mistake("this vector must stay empty, as its type is not known")
         return data
+
+    def from_json(self, reader: _TextReader, json: _Json) -> _Vector[int]:
+        return self.convert(super().from_json(reader, json))
 
     def read(
         self, reader: _Reader, position: _Index, owner: _Object, name: str

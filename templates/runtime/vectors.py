@@ -162,6 +162,7 @@ class _Numbers(_Kind[_T]):
         self.width = element.size
         self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
+        self.json_types = {int, float} if isinstance(element, _Float) else {int}
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
 
@@ -219,12 +220,13 @@ class _Numbers(_Kind[_T]):
     def from_json(self, reader: _TextReader, json: _Json) -> _T:
         if type(json) is not list:
             raise _expected("an array", json)
-        types = {int, float} if isinstance(self.element, _Float) else {int}
         try:
-            if types.issuperset(map(type, json)):
-                return self.convert(json)
-        except _Mistake:
-            pass  # One at a time, a float may overflow to inf.
+            if self.json_types.issuperset(map(type, json)):
+                if len(json) > _BLOCK:
+                    return self.convert(json)
+                return self.over(memoryview(bytearray(self.element.pack_all(json))))
+        except (OverflowError, struct.error, _Mistake):
+            pass  # One at a time, the culprit is named, or a float overflows to inf.
         return self.convert(reader.each(json, self.element))
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
