@@ -554,12 +554,14 @@ class _Integer(_Scalar[int]):
         self.high = self.low + 256**self.size - 1
 
     def convert(self, value: Any) -> int:
-        if not hasattr(value, "__index__"):
-            raise _expected("an integer", value)
-        if not self.low <= operator.index(value) <= self.high:
+        try:
+            number = operator.index(value)
+        except TypeError:
+            raise _expected("an integer", value) from None
+        if not self.low <= number <= self.high:
             limits = f"{self.name} ({self.low} to {self.high})"
             raise _Mistake(f"{_brief(value)} is out of range for {limits}")
-        return int(operator.index(value))
+        return int(number)
 
     def from_json(self, reader: _TextReader, json: _Json) -> int:
         if type(json) is int and self.low <= json <= self.high:
@@ -585,6 +587,9 @@ class _Float(_Scalar[float]):
         return rounded
 
     def from_json(self, reader: _TextReader, json: _Json) -> float:
+        if type(json) is float and -3e38 < json < 3e38:
+            rounded: float = self.unpack(self.pack(json))[0]
+            return rounded
         number = _number(json) if type(json) is str else json
         if type(number) not in (float, int):
             raise _expected("a number", number)
@@ -630,9 +635,10 @@ class _Float(_Scalar[float]):
 
 class _Bool(_Scalar[bool]):
     def convert(self, value: Any) -> bool:
-        if type(value).__hash__ is None or value not in _BIT:
-            raise _expected("True or False", value)
-        return bool(value)
+        try:
+            return bool(_BIT[value])
+        except (KeyError, TypeError, ValueError):  # A memoryview may refuse to hash.
+            raise _expected("True or False", value) from None
 
     def from_json(self, reader: _TextReader, json: _Json) -> bool:
         if type(json) is bool:
@@ -810,6 +816,16 @@ def _blocks(data: memoryview) -> Iterator[memoryview]:
         yield data[start : start + _BLOCK]
 
 
+def _flat(values: Any, view: memoryview) -> Any:
+    """What exports a buffer, as one row of numbers."""
+    if hasattr(values, "ravel"):
+        return values.ravel() if view.ndim else values
+    code: Any = "B" if view.format == "c" else view.format
+    if view.ndim and len(code) == 1 and (view.ndim > 1 or code == "B"):
+        return memoryview(view.tobytes()).cast(code)
+    return values
+
+
 class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
@@ -866,6 +882,9 @@ class _Vector(Generic[_T]):
         kind = self._kind
         return _thaw, (type(kind), kind.name, kind.code, bytearray(self._bytes()))
 
+    def __bytes__(self) -> bytes:
+        return self._bytes().tobytes()  # Before 3.12, bytes() would take the values.
+
     def __buffer__(self, flags: int) -> memoryview:
         code: Any = self._kind.code[1]
         if self._kind.code[0] != "<":
@@ -916,6 +935,7 @@ class _Numbers(_Kind[_T]):
         self.width = element.size
         self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
+        self.json_types = {int, float} if isinstance(element, _Float) else {int}
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
 
@@ -948,7 +968,7 @@ class _Numbers(_Kind[_T]):
                 if view.ndim and "<" + code == element.code:
                     whole = view.c_contiguous and view.nbytes
                     return view.cast("B") if whole else memoryview(view.tobytes())
-                values = _sequence(values.ravel() if view.ndim > 1 else values)
+                values = _sequence(_flat(values, view))
         packed = bytearray()
         for start in range(0, len(values), _BLOCK):
             block = values[start : start + _BLOCK]
@@ -973,12 +993,13 @@ class _Numbers(_Kind[_T]):
     def from_json(self, reader: _TextReader, json: _Json) -> _T:
         if type(json) is not list:
             raise _expected("an array", json)
-        types = {int, float} if isinstance(self.element, _Float) else {int}
         try:
-            if types.issuperset(map(type, json)):
-                return self.convert(json)
-        except _Mistake:
-            pass  # One at a time, a float may overflow to inf.
+            if self.json_types.issuperset(map(type, json)):
+                if len(json) > _BLOCK:
+                    return self.convert(json)
+                return self.over(memoryview(bytearray(self.element.pack_all(json))))
+        except (OverflowError, struct.error, _Mistake):
+            pass  # One at a time, the culprit is named, or a float overflows to inf.
         return self.convert(reader.each(json, self.element))
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
@@ -1119,9 +1140,10 @@ def _summary(value: Any, depth: int) -> str:
         return f"{type(value).__name__}({', '.join(shown)})"
     if isinstance(value, str):
         return repr(value) if len(value) <= 60 else f"{value[:57]!r}..."
-    if isinstance(value, (Sequence, memoryview)):
+    if isinstance(value, Sequence) and getattr(value, "ndim", 1) == 1:
         flat = not value or isinstance(value[0], (int, float))
-        shown = [_summary(item, depth) for item in value[: 8 if flat else depth]]
+        first = range(min(len(value), 8 if flat else depth))
+        shown = [_summary(value[index], depth) for index in first]
         rest = [f"... {len(value)} in all"] if len(value) > len(shown) else []
         return f"[{', '.join(shown + rest)}]"
     return repr(value)
@@ -1223,35 +1245,6 @@ def unknown(obj: _Object) -> list[_Unknown]:
     return [entry for entry in found if isinstance(entry, _Unknown)]
 
 
-class _String(_Kind[str]):
-    name = "string"
-
-    def convert(self, value: Any) -> str:
-        if not isinstance(value, str):
-            raise _expected("a string", value)
-        try:
-            data = value.encode("utf-8", "surrogateescape")
-        except UnicodeEncodeError:
-            raise _Mistake(f"{_brief(value)} holds an unpaired surrogate") from None
-        return data.decode("utf-8", "surrogateescape")
-
-    def from_json(self, reader: _TextReader, json: _Json) -> str:
-        if type(json) is str and json.isascii():
-            return json
-        if type(json) is str and json.startswith(_BARE):
-            raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
-        return self.convert(json)
-
-    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        text = value if str.isascii(value) else self.convert(value)
-        writer.chunks.append(lead + writer.quote(text))
-        if len(text) > 1000:
-            writer.flush()
-
-
-_STRING = _String()
-
-
 _REBUILD = "decode the object, change it and encode it"
 
 
@@ -1300,6 +1293,35 @@ def _replacing(path: _Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             os.remove(draft)
+
+
+class _String(_Kind[str]):
+    name = "string"
+
+    def convert(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise _expected("a string", value)
+        try:
+            data = value.encode("utf-8", "surrogateescape")
+        except UnicodeEncodeError:
+            raise _Mistake(f"{_brief(value)} holds an unpaired surrogate") from None
+        return data.decode("utf-8", "surrogateescape")
+
+    def from_json(self, reader: _TextReader, json: _Json) -> str:
+        if type(json) is str and json.isascii():
+            return json
+        if type(json) is str and json.startswith(_BARE):
+            raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
+        return self.convert(json)
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        text = value if str.isascii(value) else self.convert(value)
+        writer.chunks.append(lead + writer.quote(text))
+        if len(text) > 1000:
+            writer.flush()
+
+
+_STRING = _String()
 
 
 _UNBOUNDED = 1 << 62  # The `end` outside any span that has a size.
@@ -2538,6 +2560,10 @@ class _LazyRecords(_Lazy[_T]):
         self.has(_UNBOUNDED)
         return self._count or 0
 
+    def __setitem__(self, index: int, value: Any) -> None:
+        reason = "a record cannot be replaced in place; assign its fields one at a time"
+        raise EncodeError(reason, f"{self._path}[{index}]")
+
     def has(self, index: int) -> bool:
         """Walks an array that has no count only as far as it must."""
         starts = self._starts
@@ -2634,10 +2660,15 @@ class _Branch:
         self.when, self.key, self.stored = when, key, stored
 
 
+def _elements(value: Any) -> list[Any]:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(value) if isinstance(value, Sequence) else [value]
+
+
 def _closeness(kind: _Kind[Any], value: Any) -> int:
-    """2 if a kind would read such a value, 1 if it can write it, and otherwise 0."""
+    """3 if a kind would read such a value, 2 if it keeps it, 1 if it rounds it, or 0."""
     if isinstance(kind, _Child) or isinstance(value, _Object):
-        return 2 * (isinstance(kind, _Child) and isinstance(value, kind.resolve()))
+        return 3 * (isinstance(kind, _Child) and isinstance(value, kind.resolve()))
     try:
         usual = kind.convert(value)
         for _, part_kind, part in kind.parts(usual):
@@ -2645,10 +2676,13 @@ def _closeness(kind: _Kind[Any], value: Any) -> int:
     except _Mistake:
         return 0
     if isinstance(kind, _Numbers) and type(value) is _Vector:
-        return 1 + (value._kind.code == kind.element.code)
-    if isinstance(value, memoryview):
-        return 1 + (getattr(usual, "format", "") == value.format)
-    return 1 + (type(usual) is type(value) and usual == value)
+        return 1 + 2 * (value._kind.code == kind.element.code)
+    if isinstance(value, (bytes, bytearray, memoryview)):
+        return 1 + 2 * (getattr(usual, "format", "") == memoryview(value).format)
+    kept, given = _elements(usual), _elements(value)
+    if kept != given:
+        return 1
+    return 2 + (list(map(type, kept)) == list(map(type, given)))
 
 
 class _ChoiceKind(_Kind[Any]):
@@ -2662,7 +2696,7 @@ class _ChoiceKind(_Kind[Any]):
         best, closest = "", 0
         for key, kind in self.kinds.items():
             closeness = _closeness(kind, value)
-            if closeness == 2:
+            if closeness == 3:
                 return key
             if closeness > closest:
                 best, closest = key, closeness

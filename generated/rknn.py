@@ -557,12 +557,14 @@ class _Integer(_Scalar[int]):
         self.high = self.low + 256**self.size - 1
 
     def convert(self, value: Any) -> int:
-        if not hasattr(value, "__index__"):
-            raise _expected("an integer", value)
-        if not self.low <= operator.index(value) <= self.high:
+        try:
+            number = operator.index(value)
+        except TypeError:
+            raise _expected("an integer", value) from None
+        if not self.low <= number <= self.high:
             limits = f"{self.name} ({self.low} to {self.high})"
             raise _Mistake(f"{_brief(value)} is out of range for {limits}")
-        return int(operator.index(value))
+        return int(number)
 
     def from_json(self, reader: _TextReader, json: _Json) -> int:
         if type(json) is int and self.low <= json <= self.high:
@@ -588,6 +590,9 @@ class _Float(_Scalar[float]):
         return rounded
 
     def from_json(self, reader: _TextReader, json: _Json) -> float:
+        if type(json) is float and -3e38 < json < 3e38:
+            rounded: float = self.unpack(self.pack(json))[0]
+            return rounded
         number = _number(json) if type(json) is str else json
         if type(number) not in (float, int):
             raise _expected("a number", number)
@@ -633,9 +638,10 @@ class _Float(_Scalar[float]):
 
 class _Bool(_Scalar[bool]):
     def convert(self, value: Any) -> bool:
-        if type(value).__hash__ is None or value not in _BIT:
-            raise _expected("True or False", value)
-        return bool(value)
+        try:
+            return bool(_BIT[value])
+        except (KeyError, TypeError, ValueError):  # A memoryview may refuse to hash.
+            raise _expected("True or False", value) from None
 
     def from_json(self, reader: _TextReader, json: _Json) -> bool:
         if type(json) is bool:
@@ -835,6 +841,16 @@ def _blocks(data: memoryview) -> Iterator[memoryview]:
         yield data[start : start + _BLOCK]
 
 
+def _flat(values: Any, view: memoryview) -> Any:
+    """What exports a buffer, as one row of numbers."""
+    if hasattr(values, "ravel"):
+        return values.ravel() if view.ndim else values
+    code: Any = "B" if view.format == "c" else view.format
+    if view.ndim and len(code) == 1 and (view.ndim > 1 or code == "B"):
+        return memoryview(view.tobytes()).cast(code)
+    return values
+
+
 class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
@@ -891,6 +907,9 @@ class _Vector(Generic[_T]):
         kind = self._kind
         return _thaw, (type(kind), kind.name, kind.code, bytearray(self._bytes()))
 
+    def __bytes__(self) -> bytes:
+        return self._bytes().tobytes()  # Before 3.12, bytes() would take the values.
+
     def __buffer__(self, flags: int) -> memoryview:
         code: Any = self._kind.code[1]
         if self._kind.code[0] != "<":
@@ -941,6 +960,7 @@ class _Numbers(_Kind[_T]):
         self.width = element.size
         self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
+        self.json_types = {int, float} if isinstance(element, _Float) else {int}
         self.absent = self.over(memoryview(b""))
         self.empty = self.over(memoryview(b""))
 
@@ -973,7 +993,7 @@ class _Numbers(_Kind[_T]):
                 if view.ndim and "<" + code == element.code:
                     whole = view.c_contiguous and view.nbytes
                     return view.cast("B") if whole else memoryview(view.tobytes())
-                values = _sequence(values.ravel() if view.ndim > 1 else values)
+                values = _sequence(_flat(values, view))
         packed = bytearray()
         for start in range(0, len(values), _BLOCK):
             block = values[start : start + _BLOCK]
@@ -998,12 +1018,13 @@ class _Numbers(_Kind[_T]):
     def from_json(self, reader: _TextReader, json: _Json) -> _T:
         if type(json) is not list:
             raise _expected("an array", json)
-        types = {int, float} if isinstance(self.element, _Float) else {int}
         try:
-            if types.issuperset(map(type, json)):
-                return self.convert(json)
-        except _Mistake:
-            pass  # One at a time, a float may overflow to inf.
+            if self.json_types.issuperset(map(type, json)):
+                if len(json) > _BLOCK:
+                    return self.convert(json)
+                return self.over(memoryview(bytearray(self.element.pack_all(json))))
+        except (OverflowError, struct.error, _Mistake):
+            pass  # One at a time, the culprit is named, or a float overflows to inf.
         return self.convert(reader.each(json, self.element))
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
@@ -1400,9 +1421,10 @@ def _summary(value: Any, depth: int) -> str:
         return f"{type(value).__name__}({', '.join(shown)})"
     if isinstance(value, str):
         return repr(value) if len(value) <= 60 else f"{value[:57]!r}..."
-    if isinstance(value, (Sequence, memoryview)):
+    if isinstance(value, Sequence) and getattr(value, "ndim", 1) == 1:
         flat = not value or isinstance(value[0], (int, float))
-        shown = [_summary(item, depth) for item in value[: 8 if flat else depth]]
+        first = range(min(len(value), 8 if flat else depth))
+        shown = [_summary(value[index], depth) for index in first]
         rest = [f"... {len(value)} in all"] if len(value) > len(shown) else []
         return f"[{', '.join(shown + rest)}]"
     return repr(value)
@@ -1504,35 +1526,6 @@ def unknown(obj: _Object) -> list[_Unknown]:
     return [entry for entry in found if isinstance(entry, _Unknown)]
 
 
-class _String(_Kind[str]):
-    name = "string"
-
-    def convert(self, value: Any) -> str:
-        if not isinstance(value, str):
-            raise _expected("a string", value)
-        try:
-            data = value.encode("utf-8", "surrogateescape")
-        except UnicodeEncodeError:
-            raise _Mistake(f"{_brief(value)} holds an unpaired surrogate") from None
-        return data.decode("utf-8", "surrogateescape")
-
-    def from_json(self, reader: _TextReader, json: _Json) -> str:
-        if type(json) is str and json.isascii():
-            return json
-        if type(json) is str and json.startswith(_BARE):
-            raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
-        return self.convert(json)
-
-    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        text = value if str.isascii(value) else self.convert(value)
-        writer.chunks.append(lead + writer.quote(text))
-        if len(text) > 1000:
-            writer.flush()
-
-
-_STRING = _String()
-
-
 _REBUILD = "decode the object, change it and encode it"
 
 
@@ -1589,21 +1582,6 @@ class _Slot(_Field, Generic[_T]):
         except _Mistake as mistake:
             path = _joined(_path_to(view._reader, view._position), self.name)
             raise EncodeError(str(mistake), path) from None
-
-
-class _NumberSlot(_Slot[_T]):
-    """A plain scalar, which lies in a table that has been checked already."""
-
-    def __init__(self, slot: int, kind: _Scalar[Any], default: Any) -> None:
-        super().__init__(slot, kind, _peek_scalar(kind), default)
-        self.unpack = kind.unpack
-
-    def __get__(self, view: _View[Any], owner: object = None) -> _T:
-        offset, value = view._offsets[self.slot], self.default
-        if offset:
-            (value,) = self.unpack(view._reader.data, view._start + offset)
-        typed: _T = value
-        return typed
 
 
 def _poke(kind: Any, reader: _Reader, position: int, value: Any) -> None:
@@ -1687,11 +1665,14 @@ class _Items(Sequence[_T]):
             raise _decode_error(fault) from None
 
     def __setitem__(self, index: int, value: Any) -> None:
-        position = self._positions[index]
+        position: Any = self._positions[index]
         try:
+            if isinstance(position, range):
+                raise _Mistake("assign the elements one at a time")
             _poke(self._kind, self._reader, position, value)
         except _Mistake as mistake:
-            path = _joined(_path_to(self._reader, self._position), f"[{index}]")
+            step = "" if isinstance(position, range) else f"[{index}]"
+            path = _joined(_path_to(self._reader, self._position), step)
             raise EncodeError(str(mistake), path) from None
 
     def __eq__(self, other: object) -> bool:
@@ -1771,75 +1752,6 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     return DecodeError(
         f"{fault}{hint}", path or fault.reader.root.__name__, fault.offset
     )
-
-
-def _peek_scalar(kind: _Scalar[Any]) -> _Peek:
-    return lambda reader, position: kind.read(reader.data, position)
-
-
-def _peek_string(reader: _Reader, position: int) -> str:
-    text = reader.string(position >> 2)
-    if reader.texts:
-        reader.texts.clear()  # A view keeps nothing.
-    return text
-
-
-def _items(slot: int, element: _Slot[Any], width: int) -> _Slot[_Items[Any]]:
-    def peek_items(reader: _Reader, position: int) -> _Items[Any]:
-        start, stop = reader.span(position >> 2, width)
-        positions = range(start, stop, width)
-        return _Items(reader, position >> 2, positions, element.kind, element.peek)
-
-    return _Slot(slot, _List(element.kind), peek_items, _Absent())
-
-
-@overload
-def _scalar(slot: int, kind: _Scalar[_T], default: None) -> _Slot[_T | None]: ...
-@overload
-def _scalar(slot: int, kind: _Scalar[_T], default: float = ...) -> _Slot[_T]: ...
-def _scalar(slot: int, kind: _Scalar[Any], default: Any = _NO_DEFAULT) -> _Slot[Any]:
-    if default is not None and default is not _NO_DEFAULT and default is not _NAN:
-        default = kind.convert(default)
-    field: _Slot[Any]
-    if isinstance(kind, (_Integer, _Float)):
-        field = _NumberSlot(slot, kind, default)
-    else:
-        field = _Slot(slot, kind, _peek_scalar(kind), default)
-    return field.inline(kind.code[1], kind.size, kind.size)
-
-
-@overload
-def _string(slot: int) -> _Slot[str | None]: ...
-@overload
-def _string(slot: int, default: str) -> _Slot[str]: ...
-def _string(slot: int, default: str | None = None) -> _Slot[Any]:
-    return _Slot(slot, _STRING, _peek_string, default)
-
-
-def _numbers(slot: int, kind: _Numbers[_T]) -> _Slot[_T]:
-    return _Slot(slot, kind, lambda r, at: r.numbers(at >> 2, kind), kind.absent)
-
-
-def _scalars(slot: int, kind: _Scalar[_T]) -> _Slot[_Items[_T]]:
-    return _items(slot, _scalar(slot, kind), kind.size)
-
-
-def _strings(slot: int) -> _Slot[_Items[str]]:
-    return _items(slot, _string(slot), 4)
-
-
-def _spelt(key: str, field: _Slot[_T]) -> _Slot[_T]:
-    field.key = key
-    return field
-
-
-@overload
-def _required(field: _Slot[_T | None]) -> _Slot[_T]: ...
-@overload
-def _required(field: _Slot[_T]) -> _Slot[_T]: ...
-def _required(field: _Slot[Any]) -> _Slot[Any]:
-    field.required = True
-    return field
 
 
 _GATHERED = 256  # Longer strings and vectors are not copied until the very end.
@@ -2095,6 +2007,35 @@ def _replacing(path: _Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             os.remove(draft)
+
+
+class _String(_Kind[str]):
+    name = "string"
+
+    def convert(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise _expected("a string", value)
+        try:
+            data = value.encode("utf-8", "surrogateescape")
+        except UnicodeEncodeError:
+            raise _Mistake(f"{_brief(value)} holds an unpaired surrogate") from None
+        return data.decode("utf-8", "surrogateescape")
+
+    def from_json(self, reader: _TextReader, json: _Json) -> str:
+        if type(json) is str and json.isascii():
+            return json
+        if type(json) is str and json.startswith(_BARE):
+            raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
+        return self.convert(json)
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        text = value if str.isascii(value) else self.convert(value)
+        writer.chunks.append(lead + writer.quote(text))
+        if len(text) > 1000:
+            writer.flush()
+
+
+_STRING = _String()
 
 
 _UNBOUNDED = 1 << 62  # The `end` outside any span that has a size.
@@ -3265,6 +3206,10 @@ class _LazyRecords(_Lazy[_T]):
         self.has(_UNBOUNDED)
         return self._count or 0
 
+    def __setitem__(self, index: int, value: Any) -> None:
+        reason = "a record cannot be replaced in place; assign its fields one at a time"
+        raise EncodeError(reason, f"{self._path}[{index}]")
+
     def has(self, index: int) -> bool:
         """Walks an array that has no count only as far as it must."""
         starts = self._starts
@@ -3352,8 +3297,93 @@ class _StoredRecords(_Stored[_LazyRecords[_AnyRecordView]]):
         return children
 
 
+class _NumberSlot(_Slot[_T]):
+    """A plain scalar, which lies in a table that has been checked already."""
+
+    def __init__(self, slot: int, kind: _Scalar[Any], default: Any) -> None:
+        super().__init__(slot, kind, _peek_scalar(kind), default)
+        self.unpack = kind.unpack
+
+    def __get__(self, view: _View[Any], owner: object = None) -> _T:
+        offset, value = view._offsets[self.slot], self.default
+        if offset:
+            (value,) = self.unpack(view._reader.data, view._start + offset)
+        typed: _T = value
+        return typed
+
+
+def _peek_scalar(kind: _Scalar[Any]) -> _Peek:
+    return lambda reader, position: kind.read(reader.data, position)
+
+
+def _peek_string(reader: _Reader, position: int) -> str:
+    text = reader.string(position >> 2)
+    if reader.texts:
+        reader.texts.clear()  # A view keeps nothing.
+    return text
+
+
+def _items(slot: int, element: _Slot[Any], width: int) -> _Slot[_Items[Any]]:
+    def peek_items(reader: _Reader, position: int) -> _Items[Any]:
+        start, stop = reader.span(position >> 2, width)
+        positions = range(start, stop, width)
+        return _Items(reader, position >> 2, positions, element.kind, element.peek)
+
+    return _Slot(slot, _List(element.kind), peek_items, _Absent())
+
+
+@overload
+def _scalar(slot: int, kind: _Scalar[_T], default: None) -> _Slot[_T | None]: ...
+@overload
+def _scalar(slot: int, kind: _Scalar[_T], default: float = ...) -> _Slot[_T]: ...
+def _scalar(slot: int, kind: _Scalar[Any], default: Any = _NO_DEFAULT) -> _Slot[Any]:
+    if default is not None and default is not _NO_DEFAULT and default is not _NAN:
+        default = kind.convert(default)
+    field: _Slot[Any]
+    if isinstance(kind, (_Integer, _Float)):
+        field = _NumberSlot(slot, kind, default)
+    else:
+        field = _Slot(slot, kind, _peek_scalar(kind), default)
+    return field.inline(kind.code[1], kind.size, kind.size)
+
+
+@overload
+def _string(slot: int) -> _Slot[str | None]: ...
+@overload
+def _string(slot: int, default: str) -> _Slot[str]: ...
+def _string(slot: int, default: str | None = None) -> _Slot[Any]:
+    return _Slot(slot, _STRING, _peek_string, default)
+
+
+def _numbers(slot: int, kind: _Numbers[_T]) -> _Slot[_T]:
+    return _Slot(slot, kind, lambda r, at: r.numbers(at >> 2, kind), kind.absent)
+
+
+def _scalars(slot: int, kind: _Scalar[_T]) -> _Slot[_Items[_T]]:
+    return _items(slot, _scalar(slot, kind), kind.size)
+
+
+def _strings(slot: int) -> _Slot[_Items[str]]:
+    return _items(slot, _string(slot), 4)
+
+
+def _spelt(key: str, field: _Slot[_T]) -> _Slot[_T]:
+    field.key = key
+    return field
+
+
+@overload
+def _required(field: _Slot[_T | None]) -> _Slot[_T]: ...
+@overload
+def _required(field: _Slot[_T]) -> _Slot[_T]: ...
+def _required(field: _Slot[Any]) -> _Slot[Any]:
+    field.required = True
+    return field
+
+
 _AnyTable = TypeVar("_AnyTable", bound="_Table[Any]")
 _AnyView = TypeVar("_AnyView", bound="_View[Any]")
+_PREFIXED = "; it seems to start with its size, so try size_prefixed=True"
 
 
 class _Table(_Object, Generic[_AnyView]):
@@ -3450,12 +3480,17 @@ def _open(
         if not cls._identifier_optional or (min(found) > 31 and max(found) < 127):
             reason = f"expected the identifier {cls._identifier!r}, found {found!r}"
             advice = _hint(data) or "; pass check_identifier=False to read it anyway"
+            if size_prefixed and data[:4] == cls._identifier:
+                advice = "; it has no size prefix, so leave out size_prefixed=True"
+            elif not size_prefixed and data[8:12] == cls._identifier:
+                advice = _PREFIXED
             raise DecodeError(reason + advice, cls.__name__, offset + 4)
     return _Reader(data, offset, cls)
 
 
 def _hint(data: memoryview) -> str:
-    return _lookalike(bytes(data[:64]))
+    prefixed = len(data) > 12 and int.from_bytes(data[:4], "little") == len(data) - 4
+    return _PREFIXED if prefixed else _lookalike(bytes(data[:64]))
 
 
 def _root_view(reader: _Reader) -> Any:
@@ -4131,6 +4166,9 @@ class _Unseen(_Numbers[_Vector[int]]):
         if data:
             raise _Mistake("this vector must stay empty, as its type is not known")
         return data
+
+    def from_json(self, reader: _TextReader, json: _Json) -> _Vector[int]:
+        return self.convert(super().from_json(reader, json))
 
     def read(
         self, reader: _Reader, position: _Index, owner: _Object, name: str
