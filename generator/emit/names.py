@@ -30,6 +30,7 @@ _RECORD_ATTRIBUTES = """
     _place _put _site _sites _twin _word
 """
 _PRIVATE_ATTRIBUTES.update(_RECORD_ATTRIBUTES.split())
+_BESIDE_PARAMETERS = "cls code data drop_unknown int offset position reader self value"
 _ENUM_ATTRIBUTES = _words("""
     as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag
     is_integer mro name numerator real to_bytes value
@@ -173,7 +174,7 @@ class Names:
 
     def parameters(self, spelt: Iterable[str]) -> dict[str, str]:
         """A record's parameters are locals, and keywords of its methods."""
-        taken = self._fixed | {"cls", "drop_unknown"}
+        taken = {*self._types.values(), *_BESIDE_PARAMETERS.split()}
         return _distinct({name: name for name in spelt}, taken, re.compile("_").match)
 
     def fields(self, spelt: Iterable[str]) -> dict[str, str]:
