@@ -42,6 +42,15 @@ def test_verifier_accepts_every_feature(zoo, verifier):
     assert verifier.verdicts([*buffers, buffers[0][:40]]) == ["sound"] * 60 + ["faulty"]
 
 
+def test_verifier_accepts_wide_offsets(zoo, tmp_path):
+    verifier = build_verifier(FIXTURES / "zoo.fbs", "zoo::Far", tmp_path)
+    values = (
+        zoo.Far(text="x" * n, raw=bytes(n), wide=range(n), near="y" * n)
+        for n in range(9)
+    )
+    assert verifier.verdicts(value.encode() for value in values) == ["sound"] * 9
+
+
 def test_verifier_accepts_armnn_graphs(tmp_path):
     schema = REPOSITORY / "fbs/armnn.fbs"
     verifier = build_verifier(schema, "armnnSerializer::SerializedGraph", tmp_path)

@@ -67,11 +67,10 @@ root_type Top;
 """
 
 
-def every_name_as(role):
+def every_name_as(role, names):
     """One schema in which each hostile name plays the role."""
     if role == "namesake of a type":
         return NAMED_AFTER_TYPES
-    names = hostile_names()
     kinds = ["int", "string", "[int]", "Kid", "[Kid]", "Pair", "Shade", "[ubyte]"]
     lines = ["table Kid { n: int; } struct Pair { n: int; } enum Shade : byte { A, B }"]
     fields = []
@@ -108,14 +107,17 @@ def every_name_as(role):
 ROLES = ["table field", "struct field", "enum member", "type", "namesake of a type"]
 
 
-@pytest.fixture(scope="module")
-def hostile(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("hostile")
+def write_modules(folder, names):
     for role in ROLES:
         path = folder / f"as_{role.replace(' ', '_')}.fbs"
-        path.write_text(every_name_as(role))
+        path.write_text(every_name_as(role, names))
         path.with_suffix(".py").write_text(flatbind.generate(path), encoding="utf-8")
     return folder
+
+
+@pytest.fixture(scope="module")
+def hostile(tmp_path_factory):
+    return write_modules(tmp_path_factory.mktemp("hostile"), hostile_names())
 
 
 @pytest.mark.parametrize("role", ROLES)
@@ -127,9 +129,14 @@ def test_every_hostile_name(hostile, role):
     assert module.Top.create(module.Top().encode()) == module.Top()
 
 
-@pytest.mark.parametrize("checker", CHECKERS)
+@pytest.mark.parametrize("checker", ["ruff", "mypy"])
 def test_hostile_names_pass(hostile, checker):
     assert_tool_passes(hostile, *CHECKERS[checker])
+
+
+def test_names_of_any_length_pass_black(tmp_path):
+    names = ["Any", "Callable", "class", *("w" * length for length in range(1, 100, 2))]
+    assert_tool_passes(write_modules(tmp_path, names), *CHECKERS["black"])
 
 
 HOSTILE_TEXTS = [
