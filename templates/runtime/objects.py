@@ -219,10 +219,11 @@ def _write_text(
     writer.flush()
 
 
-def unknown(obj: _Object) -> list[_Unknown]:
+def unknown(obj: Any) -> list[_Unknown]:
     """Where an object, or any below it, holds data that the schema does not describe.
 
     Each entry has a `path`, a `reason`, and the `data` if its extent is known.
     """
+    obj = obj if isinstance(obj, _Object) else obj.decode()  # A view.
     found = _walk(obj._spec.kind, obj, "", ())
     return [entry for entry in found if isinstance(entry, _Unknown)]

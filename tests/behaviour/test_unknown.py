@@ -147,3 +147,8 @@ def test_a_value_in_an_unseen_field_is_unknown(zoo, guessed, name):
 def test_an_empty_unseen_vector_is_kept(zoo):
     data = zoo.Truth(known=1, rest=[]).encode()
     assert zoo.Guess.create(data).encode() == data
+
+
+def test_unknown_takes_a_view(zoo):
+    (entry,) = zoo.unknown(zoo.Leaf.view(zoo.Leaf(n=1).encode() + b"tail"))
+    assert bytes(entry.data) == b"tail"

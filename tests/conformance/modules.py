@@ -20,6 +20,6 @@ def assert_tool_passes(folder, *arguments):
 
 CHECKERS = {
     "black": ["black", "--check", "--diff", "--fast", "--workers=1", "."],
-    "ruff": ["ruff", "check", "--target-version=py39", "--output-format=concise", "."],
+    "ruff": ["ruff", "check", "--output-format=concise", "."],
     "mypy": ["mypy", "--strict", "--cache-dir=/dev/null", "."],
 }
