@@ -59,10 +59,10 @@ class _FieldPlanner:
             return expression
         return f"{expression} if {self.distance} else {absent}"
 
-    def link(self, write: str, test: str = "") -> dict[str, Any]:
+    def link(self, write: str, test: str) -> dict[str, Any]:
         """How a field that is stored through an offset is written."""
         at = self.values.names.local(f"{self.name}_at")
-        statement = f"{at} = {write} if {test} else 0" if test else f"{at} = {write}"
+        statement = f"{at} = {write} if {test} else 0"
         store = Store(self.slot, at, at, 8 if self.field.offset64 else 4, True)
         return {"write_first": statement, "stores": (store,)}
 
@@ -208,7 +208,7 @@ class _FieldPlanner:
     def items(self, element: model.Type) -> FieldPlan:
         values, position, slot = self.values, self.position, self.slot
         held, items = values.resolved(element), self.value
-        linked = isinstance(held, (model.Table, model.String))
+        given = f"type({items}) is not _Absent or {items}"
         if isinstance(held, (model.Table, model.Struct)):
             cls, viewed = values.annotation(element), values.names.view(held.full_name)
             keyed = any(field.key for field in held.fields)
@@ -246,7 +246,7 @@ class _FieldPlanner:
                 decode=self.read(read, "_Absent()"),
                 decode_text=parse,
                 view=view,
-                **self.link(write, "" if linked else f"_is_given({self.value})"),
+                **self.link(write, given),
             )
         )
 

@@ -12,7 +12,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from .errors import _MISSING, _expected, _Mistake
-from .kinds import _Absent
 from .limits import _Nesting
 from .lists import _sequence
 from .memory import _Index
@@ -164,10 +163,8 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        """Writes a vector of tables, strings or members of a union."""
         if type(items) is not list:
-            if type(items) is _Absent and not items:
-                return 0
             items = _sequence(items)
         values = self.values
         if len(items) == 1 and alignment == 4:
