@@ -1897,10 +1897,8 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        """Writes a vector of tables, strings or members of a union."""
         if type(items) is not list:
-            if type(items) is _Absent and not items:
-                return 0
             items = _sequence(items)
         values = self.values
         if len(items) == 1 and alignment == 4:
@@ -3145,7 +3143,8 @@ class TensorInfo(_Table["TensorInfoView"]):
         )
         dimensionSpecificity_at = (
             writer.scalars(self.dimensionSpecificity, _BOOL)
-            if _is_given(self.dimensionSpecificity)
+            if type(self.dimensionSpecificity) is not _Absent
+            or self.dimensionSpecificity
             else 0
         )
         values, at, present = writer.values, writer.size, 0
@@ -3652,8 +3651,16 @@ class LayerBase(_Table["LayerBaseView"]):
         layerName_at = (
             _write_string(self.layerName, writer) if self.layerName is not None else 0
         )
-        inputSlots_at = writer.vector(self.inputSlots, InputSlot._write)
-        outputSlots_at = writer.vector(self.outputSlots, OutputSlot._write)
+        inputSlots_at = (
+            writer.vector(self.inputSlots, InputSlot._write)
+            if type(self.inputSlots) is not _Absent or self.inputSlots
+            else 0
+        )
+        outputSlots_at = (
+            writer.vector(self.outputSlots, OutputSlot._write)
+            if type(self.outputSlots) is not _Absent or self.outputSlots
+            else 0
+        )
         values, at, present = writer.values, writer.size, 0
         if layerName_at:
             values.append((at := at + 4) - layerName_at)
@@ -9544,7 +9551,11 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        viewOrigins_at = writer.vector(self.viewOrigins, UintVector._write)
+        viewOrigins_at = (
+            writer.vector(self.viewOrigins, UintVector._write)
+            if type(self.viewOrigins) is not _Absent or self.viewOrigins
+            else 0
+        )
         values, at, present = writer.values, writer.size, 0
         if viewOrigins_at:
             values.append((at := at + 4) - viewOrigins_at)
@@ -9628,7 +9639,11 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
             if self.origins is not None
             else 0
         )
-        viewSizes_at = writer.vector(self.viewSizes, UintVector._write)
+        viewSizes_at = (
+            writer.vector(self.viewSizes, UintVector._write)
+            if type(self.viewSizes) is not _Absent or self.viewSizes
+            else 0
+        )
         values, at, present = writer.values, writer.size, 0
         if origins_at:
             values.append((at := at + 4) - origins_at)
@@ -13474,7 +13489,11 @@ class SerializedGraph(_Table["SerializedGraphView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        layers_at = writer.vector(self.layers, AnyLayer._write)
+        layers_at = (
+            writer.vector(self.layers, AnyLayer._write)
+            if type(self.layers) is not _Absent or self.layers
+            else 0
+        )
         inputIds_at = (
             writer.numbers(self.inputIds, _INTS)
             if self.inputIds is not _INTS.absent

@@ -1897,10 +1897,8 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        """Writes a vector of tables, strings or members of a union."""
         if type(items) is not list:
-            if type(items) is _Absent and not items:
-                return 0
             items = _sequence(items)
         values = self.values
         if len(items) == 1 and alignment == 4:
@@ -4613,7 +4611,11 @@ class Parameter(_Table["ParameterView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        attributes_at = writer.vector(self.attributes, Attribute._write)
+        attributes_at = (
+            writer.vector(self.attributes, Attribute._write)
+            if type(self.attributes) is not _Absent or self.attributes
+            else 0
+        )
         values, at, present = writer.values, writer.size, 0
         if attributes_at:
             values.append((at := at + 4) - attributes_at)
@@ -5221,8 +5223,16 @@ class Routine(_Table["RoutineView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        in_tensors_at = writer.vector(self.in_tensors, _write_string)
-        out_tensors_at = writer.vector(self.out_tensors, _write_string)
+        in_tensors_at = (
+            writer.vector(self.in_tensors, _write_string)
+            if type(self.in_tensors) is not _Absent or self.in_tensors
+            else 0
+        )
+        out_tensors_at = (
+            writer.vector(self.out_tensors, _write_string)
+            if type(self.out_tensors) is not _Absent or self.out_tensors
+            else 0
+        )
         tpu_routine_at = (
             TpuRoutine._write(self.tpu_routine, writer)
             if self.tpu_routine is not None
@@ -5336,10 +5346,26 @@ class Program(_Table["ProgramView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        input_tensors_at = writer.vector(self.input_tensors, _write_string)
-        output_tensors_at = writer.vector(self.output_tensors, _write_string)
-        tensor_map_at = writer.vector(self.tensor_map, Tensor._write)
-        routines_at = writer.vector(self.routines, Routine._write)
+        input_tensors_at = (
+            writer.vector(self.input_tensors, _write_string)
+            if type(self.input_tensors) is not _Absent or self.input_tensors
+            else 0
+        )
+        output_tensors_at = (
+            writer.vector(self.output_tensors, _write_string)
+            if type(self.output_tensors) is not _Absent or self.output_tensors
+            else 0
+        )
+        tensor_map_at = (
+            writer.vector(self.tensor_map, Tensor._write)
+            if type(self.tensor_map) is not _Absent or self.tensor_map
+            else 0
+        )
+        routines_at = (
+            writer.vector(self.routines, Routine._write)
+            if type(self.routines) is not _Absent or self.routines
+            else 0
+        )
         values, at, present = writer.values, writer.size, 0
         if input_tensors_at:
             values.append((at := at + 4) - input_tensors_at)
@@ -5745,9 +5771,21 @@ class Model(_Table["ModelView"]):
             if self.postprocess_hints is not None
             else 0
         )
-        weight_map_at = writer.vector(self.weight_map, Weight._write)
-        programs_at = writer.vector(self.programs, Program._write)
-        sections_at = writer.vector(self.sections, Section._write)
+        weight_map_at = (
+            writer.vector(self.weight_map, Weight._write)
+            if type(self.weight_map) is not _Absent or self.weight_map
+            else 0
+        )
+        programs_at = (
+            writer.vector(self.programs, Program._write)
+            if type(self.programs) is not _Absent or self.programs
+            else 0
+        )
+        sections_at = (
+            writer.vector(self.sections, Section._write)
+            if type(self.sections) is not _Absent or self.sections
+            else 0
+        )
         target_at = _write_string(self.target, writer) if self.target is not None else 0
         mlir_version_at = (
             _write_string(self.mlir_version, writer)

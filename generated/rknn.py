@@ -1898,10 +1898,8 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        """Writes a vector of tables, strings or members of a union."""
         if type(items) is not list:
-            if type(items) is _Absent and not items:
-                return 0
             items = _sequence(items)
         values = self.values
         if len(items) == 1 and alignment == 4:
@@ -4548,7 +4546,11 @@ class Type3(_Table["Type3View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        slot5_at = _Six.write_vector(writer, self.slot5) if _is_given(self.slot5) else 0
+        slot5_at = (
+            _Six.write_vector(writer, self.slot5)
+            if type(self.slot5) is not _Absent or self.slot5
+            else 0
+        )
         slot10_at = (
             writer.numbers(self.slot10, _UNSEEN)
             if self.slot10 is not _UNSEEN.absent
@@ -5476,7 +5478,11 @@ class Node(_Table["NodeView"]):
             if self.outputs is not _INTS.absent
             else 0
         )
-        var3_at = writer.vector(self.var3, Type3._write)
+        var3_at = (
+            writer.vector(self.var3, Type3._write)
+            if type(self.var3) is not _Absent or self.var3
+            else 0
+        )
         options_tag, options_at = (
             _Options.put(writer, self, 8, self.options)
             if self.options is not None or self._extras
@@ -5897,10 +5903,14 @@ class Entry7(_Table["Entry7View"]):
     def _write(self, writer: _Writer) -> _Index:
         name_at = _write_string(self.name, writer) if self.name is not None else 0
         slot1_at = (
-            _Pair.write_vector(writer, self.slot1) if _is_given(self.slot1) else 0
+            _Pair.write_vector(writer, self.slot1)
+            if type(self.slot1) is not _Absent or self.slot1
+            else 0
         )
         slot2_at = (
-            _Pair.write_vector(writer, self.slot2) if _is_given(self.slot2) else 0
+            _Pair.write_vector(writer, self.slot2)
+            if type(self.slot2) is not _Absent or self.slot2
+            else 0
         )
         values, at, present = writer.values, writer.size, 0
         if name_at:
@@ -6083,7 +6093,11 @@ class Entry8(_Table["Entry8View"]):
 
     def _write(self, writer: _Writer) -> _Index:
         name_at = _write_string(self.name, writer) if self.name is not None else 0
-        items_at = writer.vector(self.items, Item8._write)
+        items_at = (
+            writer.vector(self.items, Item8._write)
+            if type(self.items) is not _Absent or self.items
+            else 0
+        )
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
@@ -6297,7 +6311,11 @@ class Entry9(_Table["Entry9View"]):
 
     def _write(self, writer: _Writer) -> _Index:
         name_at = _write_string(self.name, writer) if self.name is not None else 0
-        items_at = writer.vector(self.items, Item9._write)
+        items_at = (
+            writer.vector(self.items, Item9._write)
+            if type(self.items) is not _Absent or self.items
+            else 0
+        )
         values, at, present = writer.values, writer.size, 0
         if name_at:
             values.append((at := at + 4) - name_at)
@@ -6504,8 +6522,16 @@ class Graph(_Table["GraphView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        tensors_at = writer.vector(self.tensors, Tensor._write)
-        nodes_at = writer.vector(self.nodes, Node._write)
+        tensors_at = (
+            writer.vector(self.tensors, Tensor._write)
+            if type(self.tensors) is not _Absent or self.tensors
+            else 0
+        )
+        nodes_at = (
+            writer.vector(self.nodes, Node._write)
+            if type(self.nodes) is not _Absent or self.nodes
+            else 0
+        )
         inputs_at = (
             writer.numbers(self.inputs, _INTS) if self.inputs is not _INTS.absent else 0
         )
@@ -6514,19 +6540,39 @@ class Graph(_Table["GraphView"]):
             if self.outputs is not _INTS.absent
             else 0
         )
-        var1_at = writer.vector(self.var1, Type2._write)
+        var1_at = (
+            writer.vector(self.var1, Type2._write)
+            if type(self.var1) is not _Absent or self.var1
+            else 0
+        )
         slot6_at = (
             writer.numbers(self.slot6, _UNSEEN)
             if self.slot6 is not _UNSEEN.absent
             else 0
         )
-        slot7_at = writer.vector(self.slot7, Entry7._write)
-        slot8_at = writer.vector(self.slot8, Entry8._write)
-        slot9_at = writer.vector(self.slot9, Entry9._write)
+        slot7_at = (
+            writer.vector(self.slot7, Entry7._write)
+            if type(self.slot7) is not _Absent or self.slot7
+            else 0
+        )
+        slot8_at = (
+            writer.vector(self.slot8, Entry8._write)
+            if type(self.slot8) is not _Absent or self.slot8
+            else 0
+        )
+        slot9_at = (
+            writer.vector(self.slot9, Entry9._write)
+            if type(self.slot9) is not _Absent or self.slot9
+            else 0
+        )
         slot10_at = (
             writer.numbers(self.slot10, _INTS) if self.slot10 is not _INTS.absent else 0
         )
-        slot12_at = writer.vector(self.slot12, Entry12._write)
+        slot12_at = (
+            writer.vector(self.slot12, Entry12._write)
+            if type(self.slot12) is not _Absent or self.slot12
+            else 0
+        )
         slot13_at = (
             writer.numbers(self.slot13, _UNSEEN)
             if self.slot13 is not _UNSEEN.absent
@@ -6849,11 +6895,19 @@ class Model(_Table["ModelView"]):
 
     def _write(self, writer: _Writer) -> _Index:
         format_at = _write_string(self.format, writer) if self.format is not None else 0
-        graphs_at = writer.vector(self.graphs, Graph._write)
+        graphs_at = (
+            writer.vector(self.graphs, Graph._write)
+            if type(self.graphs) is not _Absent or self.graphs
+            else 0
+        )
         generator_at = (
             _write_string(self.generator, writer) if self.generator is not None else 0
         )
-        var2_at = writer.vector(self.var2, Type1._write)
+        var2_at = (
+            writer.vector(self.var2, Type1._write)
+            if type(self.var2) is not _Absent or self.var2
+            else 0
+        )
         slot5_at = (
             writer.numbers(self.slot5, _UNSEEN)
             if self.slot5 is not _UNSEEN.absent
@@ -6893,7 +6947,11 @@ class Model(_Table["ModelView"]):
             else 0
         )
         slot19_at = Sizes._write(self.slot19, writer) if self.slot19 is not None else 0
-        buffers_at = writer.vector(self.buffers, Buffer._write)
+        buffers_at = (
+            writer.vector(self.buffers, Buffer._write)
+            if type(self.buffers) is not _Absent or self.buffers
+            else 0
+        )
         custom_operator_at = (
             _write_string(self.custom_operator, writer)
             if self.custom_operator is not None

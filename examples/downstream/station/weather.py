@@ -1896,10 +1896,8 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables or strings; 0 stands for an absent one."""
+        """Writes a vector of tables, strings or members of a union."""
         if type(items) is not list:
-            if type(items) is _Absent and not items:
-                return 0
             items = _sequence(items)
         values = self.values
         if len(items) == 1 and alignment == 4:
@@ -2446,7 +2444,11 @@ class Report(_Table["ReportView"]):
 
     def _write(self, writer: _Writer) -> _Index:
         place_at = _write_string(self.place, writer) if self.place is not None else 0
-        readings_at = writer.vector(self.readings, Reading._write)
+        readings_at = (
+            writer.vector(self.readings, Reading._write)
+            if type(self.readings) is not _Absent or self.readings
+            else 0
+        )
         values, at, present = writer.values, writer.size, 0
         if place_at:
             values.append((at := at + 4) - place_at)
