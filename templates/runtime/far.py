@@ -18,6 +18,7 @@ class _FarReader(_Reader):
     def __init__(self, near: _Reader, counter: _Integer) -> None:
         super().__init__(near.data, near.origin, near.root)
         self.counter, self.outer, self.texts = counter, near.outer, near.texts
+        self.path = near.path
         self.work, self.repeats, self.depth = near.work, near.repeats, near.depth
 
     def string(self, position: _Index) -> str:

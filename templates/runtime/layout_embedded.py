@@ -22,7 +22,9 @@ def _flatbuffer(reader: _RecordReader, name: str, cls: Any, lazily: bool) -> Any
     try:
         inner = _open(cls, source, start, False, True)
         if lazily:
-            return _root_view(inner)
+            view = _root_view(inner)
+            inner.path = name
+            return view
         inner.work -= _FREE_WORK - budget.work
         table = _decode(cls, inner, 0)
     except DecodeError as error:

@@ -82,6 +82,7 @@ class _Reader(_Memory):
     """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
+    path = ""  # The field of a record that holds this buffer.
     repeats: _Index = 0
     depth: _Index = 0
 

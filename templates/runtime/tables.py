@@ -201,7 +201,7 @@ class _TableView(_View[_T]):
         """The full object, with all that lies below it."""
         old = self._reader
         reader = _Reader(old.data, old.origin, old.root)
-        reader.outer = old.outer
+        reader.outer, reader.path = old.outer, old.path
         table: _T = _decode(self._class, reader, self._position)
         return table
 

@@ -212,7 +212,7 @@ def _path_to(reader: _Reader, position: int) -> str:
     except (_Fault, RecursionError):
         pass  # The offset alone has to do.
     reader.work = work
-    return _joined(_path_to(*reader.outer) if reader.outer else "", path or "")
+    return _joined(_path_to(*reader.outer) if reader.outer else reader.path, path or "")
 
 
 def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:

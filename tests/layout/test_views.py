@@ -82,6 +82,13 @@ def test_an_embedded_flatbuffer_is_a_view():
     assert rknn.File.create(data).model.buffers[0].data == b"Weights"
 
 
+def test_errors_in_an_embedded_view_name_the_whole_path():
+    model = rknn.File.view(bytearray(packed.SAMPLES["rknn"][1])).model
+    with pytest.raises(rknn.EncodeError) as caught:
+        model.buffers[0].data = b"longer than before"
+    assert caught.value.path == "model.buffers[0].data"
+
+
 def test_bytes_under_a_checksum_do_not_change_in_place():
     data = bytearray(packed.cvimodel())
     view = cvimodel.File.view(data)
