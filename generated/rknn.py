@@ -1110,6 +1110,7 @@ class _Reader(_Memory):
     """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
+    path = ""  # The field of a record that holds this buffer.
     repeats: _Index = 0
     depth: _Index = 0
 
@@ -1737,7 +1738,7 @@ def _path_to(reader: _Reader, position: int) -> str:
     except (_Fault, RecursionError):
         pass  # The offset alone has to do.
     reader.work = work
-    return _joined(_path_to(*reader.outer) if reader.outer else "", path or "")
+    return _joined(_path_to(*reader.outer) if reader.outer else reader.path, path or "")
 
 
 def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
@@ -3565,7 +3566,7 @@ class _TableView(_View[_T]):
         """The full object, with all that lies below it."""
         old = self._reader
         reader = _Reader(old.data, old.origin, old.root)
-        reader.outer = old.outer
+        reader.outer, reader.path = old.outer, old.path
         table: _T = _decode(self._class, reader, self._position)
         return table
 
@@ -3590,7 +3591,9 @@ def _flatbuffer(reader: _RecordReader, name: str, cls: Any, lazily: bool) -> Any
     try:
         inner = _open(cls, source, start, False, True)
         if lazily:
-            return _root_view(inner)
+            view = _root_view(inner)
+            inner.path = name
+            return view
         inner.work -= _FREE_WORK - budget.work
         table = _decode(cls, inner, 0)
     except DecodeError as error:
