@@ -129,12 +129,21 @@ def wrap_all(source: str) -> str:
     for line in source.split("\n"):
         quotes = line.count('"""')
         verbatim = in_docstring or quotes or line.lstrip().startswith("#")
-        if not verbatim and len(line) > WIDTH:
+        if line.startswith(") -> ") and not verbatim:
+            line = _signature_end(line)
+        elif not verbatim and len(line) > WIDTH:
             # An element of a collection that a template has spread over lines.
             line = _element(line) if line.endswith(",") else wrap(line)
         lines.append(line)
         in_docstring ^= quotes == 1
     return "\n".join(lines)
+
+
+def _signature_end(line: str) -> str:
+    """The last line of a signature that a template has spread over lines."""
+    if len(line) <= WIDTH:
+        return line
+    return "\n".join(_by_black(f"def f(a,{line}", 0)[2:])
 
 
 def _element(line: str) -> str:

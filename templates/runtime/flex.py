@@ -18,6 +18,12 @@ from .text_writer import _TextWriter
 from .vectors import _Numbers
 
 _DAMAGED = "it is damaged"
+# The format's kinds of value. Each run of number kinds goes int, uint, float.
+_FLEX_NULL, _FLEX_INT, _FLEX_UINT, _FLEX_FLOAT, _FLEX_KEY, _FLEX_STRING = range(6)
+_FLEX_FAR_INT, _FLEX_FAR_FLOAT, _FLEX_MAP, _FLEX_VECTOR = 6, 8, 9, 10
+_FLEX_TWO_INTS, _FLEX_FOUR_FLOATS, _FLEX_BLOB, _FLEX_BOOL = 16, 24, 25, 26
+# A typed vector's kind is _FLEX_VECTOR plus that of its elements.
+_FLEX_KEYS, _FLEX_OLD_STRINGS, _FLEX_BOOLS = 14, 15, 36
 
 
 def _flexbuffers() -> Any:
@@ -58,12 +64,13 @@ class _FlexReader:
             raise _Mistake("it passes the work limit")
         return self.data[start : start + size]
 
-    def number(self, at: int, width: int, kind: int = 2) -> Any:
-        """`kind` is 1 for signed, 2 for unsigned and 3 for floating point."""
-        if width not in ((4, 8) if kind == 3 else (1, 2, 4, 8)):
+    def number(self, at: int, width: int, kind: int = _FLEX_UINT) -> Any:
+        if width not in ((4, 8) if kind == _FLEX_FLOAT else (1, 2, 4, 8)):
             raise _Mistake(_DAMAGED)
-        if kind != 3:
-            return int.from_bytes(self.take(at, width), "little", signed=kind == 1)
+        if kind != _FLEX_FLOAT:
+            return int.from_bytes(
+                self.take(at, width), "little", signed=kind == _FLEX_INT
+            )
         (value,) = struct.unpack("<f" if width == 4 else "<d", self.take(at, width))
         return value if math.isfinite(value) else str(value)
 
@@ -76,39 +83,40 @@ class _FlexReader:
             return ""
 
     def value(self, at: int, stored: int, kind: int, width: int, depth: int) -> Any:
-        """What the `stored` bytes at `at` hold or lead to. Kinds are the format's."""
+        """What the `stored` bytes at `at` hold or lead to."""
         if depth > _MAX_DEPTH:
             raise _Mistake("it nests too deeply")
-        if kind in (1, 2, 3):
+        if _FLEX_INT <= kind <= _FLEX_FLOAT:
             return self.number(at, stored, kind)
         word = self.number(at, stored)
-        if kind in (0, 26):
-            return bool(word) if kind else None
+        if kind in (_FLEX_NULL, _FLEX_BOOL):
+            return bool(word) if kind == _FLEX_BOOL else None
         start = at - word
-        if kind != 4 and start % max(width, 1):
+        if kind != _FLEX_KEY and start % max(width, 1):
             raise _Mistake(_DAMAGED)
-        if kind == 4:  # A key.
+        if kind == _FLEX_KEY:
             return self.text(start, self.data.find(0, start) - start)
-        if kind in (6, 7, 8):
-            return self.number(start, width, kind - 5)
-        if 16 <= kind <= 24:  # Two to four numbers.
-            count, element = divmod(kind - 10, 3)
+        if _FLEX_FAR_INT <= kind <= _FLEX_FAR_FLOAT:
+            return self.number(start, width, kind - _FLEX_FAR_INT + _FLEX_INT)
+        if _FLEX_TWO_INTS <= kind <= _FLEX_FOUR_FLOATS:
+            extra, element = divmod(kind - _FLEX_TWO_INTS, 3)
             return [
-                self.number(start + n * width, width, element + 1) for n in range(count)
+                self.number(start + n * width, width, _FLEX_INT + element)
+                for n in range(2 + extra)
             ]
         count = self.number(start - width, width)
-        if kind == 5:
+        if kind == _FLEX_STRING:
             return self.text(start, count)
-        if kind == 25:
+        if kind == _FLEX_BLOB:
             self.obstacle = "it holds a blob"
             return self.take(start, count)
-        if kind not in (9, 10, 11, 12, 13, 14, 15, 36):
+        if kind > _FLEX_OLD_STRINGS and kind != _FLEX_BOOLS:
             raise _Mistake(_DAMAGED)
         values = self.items(start, count, kind, width, depth + 1)
-        if kind != 9:
+        if kind != _FLEX_MAP:
             return values
         key_width = self.number(start - 2 * width, width)
-        keys = self.value(start - 3 * width, width, 14, key_width, depth)
+        keys = self.value(start - 3 * width, width, _FLEX_KEYS, key_width, depth)
         if len(keys) != count:
             raise _Mistake(_DAMAGED)
         if len(set(keys)) != count:
@@ -118,10 +126,11 @@ class _FlexReader:
     def items(self, start: int, count: int, kind: int, width: int, depth: int) -> Any:
         self.take(start, count * width)
         # Maps and plain vectors list the kinds of their items; the rest imply one.
-        implied = bytes([(4 if kind == 15 else kind - 10) % 64 << 2])
-        kinds = (
-            self.take(start + count * width, count) if kind < 11 else implied * count
-        )
+        implied = _FLEX_KEY if kind == _FLEX_OLD_STRINGS else kind - _FLEX_VECTOR
+        if kind in (_FLEX_MAP, _FLEX_VECTOR):
+            kinds = self.take(start + count * width, count)
+        else:
+            kinds = bytes([implied << 2]) * count
         return [
             self.value(start + n * width, width, packed >> 2, 1 << (packed & 3), depth)
             for n, packed in enumerate(kinds)
