@@ -139,6 +139,15 @@ def test_names_of_any_length_pass_black(tmp_path):
     assert_tool_passes(write_modules(tmp_path, names), *CHECKERS["black"])
 
 
+def test_root_with_a_very_long_name(tmp_path):
+    for name in ("R" * 83, "R" * 150):
+        path = tmp_path / f"root{len(name)}.fbs"
+        path.write_text(f"table {name} {{ n: int; }} root_type {name};")
+        assert_carries(flatbind.load_schema(path), {"n": 1})
+        path.with_suffix(".py").write_text(flatbind.generate(path), encoding="utf-8")
+    assert_tool_passes(tmp_path, *CHECKERS["black"])
+
+
 HOSTILE_TEXTS = [
     '"""; raise SystemExit; """',
     "''' \" \\",
