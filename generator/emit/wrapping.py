@@ -131,7 +131,7 @@ def wrap_all(source: str) -> str:
         verbatim = in_docstring or quotes or line.lstrip().startswith("#")
         if line.startswith(") -> ") and not verbatim:
             line = _signature_end(line)
-        elif not verbatim and len(line) > WIDTH:
+        elif not verbatim and len(line) > WIDTH and not line.endswith(("(", "[", "{")):
             # An element of a collection that a template has spread over lines.
             line = _element(line) if line.endswith(",") else wrap(line)
         lines.append(line)
