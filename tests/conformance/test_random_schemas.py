@@ -139,10 +139,18 @@ def test_names_of_any_length_pass_black(tmp_path):
     assert_tool_passes(write_modules(tmp_path, names), *CHECKERS["black"])
 
 
-def test_root_with_a_very_long_name(tmp_path):
-    for name in ("R" * 83, "R" * 150):
-        path = tmp_path / f"root{len(name)}.fbs"
-        path.write_text(f"table {name} {{ n: int; }} root_type {name};")
+def test_every_kind_of_declaration_with_a_very_long_name(tmp_path):
+    for length in (40, 60, 70, 76, 83, 150):
+        table, struct, enum, union, twin, field = (
+            letter * length for letter in "TSEUWf"
+        )
+        path = tmp_path / f"long{length}.fbs"
+        path.write_text(
+            f"enum {enum} : int {{ A, {field} }} struct {struct} {{ {field}: [{enum}: 2]; }}"
+            f"union {union} {{ {table}, {struct} }} union {twin} {{ A: {table}, B: {table} }}"
+            f"table {table} {{ n: int; e: {enum} = {field}; {field}: {union}; w: [{twin}]; "
+            f"s: [{struct}]; t: {table}; }} root_type {table};"
+        )
         assert_carries(flatbind.load_schema(path), {"n": 1})
         path.with_suffix(".py").write_text(flatbind.generate(path), encoding="utf-8")
     assert_tool_passes(tmp_path, *CHECKERS["black"])
