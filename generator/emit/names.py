@@ -65,7 +65,7 @@ _BUILTINS = set(
     )
 )
 _LOCALS = _words("""
-    annotations at check_identifier code data json known load offset path position
+    annotations at check_identifier code data field json known load offset path position
     present reader self size size_prefixed slot value values vtable writer
     """)
 
