@@ -459,7 +459,7 @@ class _TextWriter(_Nesting):
             item = field.get(value)
             if item is field.default or (
                 type(item) is field.plain
-                and item == field.default
+                and (item == field.default or field.plain is float)  # Perhaps NaN.
                 and field.omits(item)
             ):
                 if field.required and not value._extras:
