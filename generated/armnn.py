@@ -297,10 +297,6 @@ def _listed(values: Any) -> Any:
     return _Absent() if values is None else values
 
 
-def _is_given(values: Any) -> bool:
-    return type(values) is not _Absent or bool(values)
-
-
 _MAX_DEPTH = 100
 _TOO_DEEP = f"objects nest more than {_MAX_DEPTH} deep, which is the limit"
 
@@ -1757,7 +1753,7 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     )
 
 
-_GATHERED = 256  # Longer strings and vectors are not copied until the very end.
+_GATHERED = 256  # Up to this many bytes, a string or vector takes the short path.
 _COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
 
 

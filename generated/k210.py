@@ -295,10 +295,6 @@ def _listed(values: Any) -> Any:
     return _Absent() if values is None else values
 
 
-def _is_given(values: Any) -> bool:
-    return type(values) is not _Absent or bool(values)
-
-
 _MAX_DEPTH = 100
 _TOO_DEEP = f"objects nest more than {_MAX_DEPTH} deep, which is the limit"
 

@@ -74,14 +74,20 @@ class ClassPlan(NamedTuple):
         """What the constructor calls `self`, which may be a field's name."""
         return legal("self", {field.name for field in self.fields}, False)
 
-    def declared(self, field: FieldPlan) -> str:
-        """The attribute's annotation, where the constructor's code does not imply it."""
-        if field.initial == "{}":
-            return ""
+    @property
+    def declared(self) -> list[str]:
+        """Each attribute's annotation, where the constructor does not imply it."""
         # Inside the constructor, a field such as `list` hides the type of that name.
-        words = re.findall(r"\w+", field.annotation)
-        hidden = any(other.name in words for other in self.fields)
-        return "" if hidden else f": {field.annotation}"
+        hidden = {field.name for field in self.fields}
+        return [
+            (
+                ""
+                if field.initial == "{}"
+                or hidden & {*re.findall(r"\w+", field.annotation)}
+                else f": {field.annotation}"
+            )
+            for field in self.fields
+        ]
 
     @property
     def slots(self) -> str:

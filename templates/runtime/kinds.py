@@ -81,7 +81,3 @@ class _Field:
 
 def _listed(values: Any) -> Any:
     return _Absent() if values is None else values
-
-
-def _is_given(values: Any) -> bool:
-    return type(values) is not _Absent or bool(values)

@@ -8,7 +8,7 @@ from typing import Any
 
 from .enums import _Enum
 from .errors import _expected, _Mistake
-from .kinds import _T, _Absent, _is_given, _Json
+from .kinds import _T, _Absent, _Json
 from .limits import _OBJECT_COST
 from .lists import _List, _sequence
 from .memory import _Index
@@ -20,6 +20,10 @@ from .unions import _TagSlot, _Union, _UnionSlot
 from .unknown import _Unknown
 from .views import _Items, _Peek, _Slot, _View
 from .writer import _Writer
+
+
+def _is_given(values: Any) -> bool:
+    return type(values) is not _Absent or bool(values)
 
 
 def _paired(reader: _Reader, position: int, tags: int) -> tuple[int, int]:

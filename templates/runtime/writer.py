@@ -22,7 +22,7 @@ from .vectors import _Numbers, _Vector
 if TYPE_CHECKING:
     from .tables import _Table
 
-_GATHERED = 256  # Longer strings and vectors are not copied until the very end.
+_GATHERED = 256  # Up to this many bytes, a string or vector takes the short path.
 _COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
 
 
