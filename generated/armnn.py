@@ -784,8 +784,9 @@ class _Memory:
         self.data = self.u8 = data
         self.size: _Index = len(data)
         # `bytes` slices faster than a memoryview, and cannot change under its slices.
-        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
-        self.store: Any = data.obj if self.is_bytes else data
+        whole = data.obj
+        self.raw = whole if type(whole) is bytes and len(whole) == self.size else b""
+        self.store: Any = self.raw or data
         self.i8 = data.cast("b")
         words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
@@ -851,14 +852,14 @@ def _flat(values: Any, view: memoryview) -> Any:
 class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
-    __slots__ = ("_data", "_kind", "_start", "_stop")
+    __slots__ = ("_count", "_data", "_kind", "_word")
     _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
-    _start: int
-    _stop: int
+    _word: _Index  # The one before the first element, which a reader has at hand.
+    _count: _Index
 
     def __len__(self) -> int:
-        return (self._stop - self._start) // self._kind.size
+        return self._count
 
     @overload
     def __getitem__(self, index: int) -> _T: ...
@@ -866,16 +867,15 @@ class _Vector(Generic[_T]):
     def __getitem__(self, index: slice) -> list[_T]: ...
     def __getitem__(self, index: Any) -> Any:
         kind, data = self._kind, self._data
-        place = range(self._start, self._stop, kind.size)[index]
-        if type(place) is int:
-            return kind.unpack(data, place)[0]
-        return [kind.unpack(data, position)[0] for position in place]
+        if type(index) is int and 0 <= index < self._count:
+            return kind.unpack(data, 4 * self._word + 4 + index * kind.size)[0]
+        values = [kind.unpack(data, position)[0] for position in self._places(index)]
+        return values if isinstance(index, slice) else values[0]
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
-        place = range(self._start, self._stop, self._kind.size)[index]
-        positions = place if isinstance(place, range) else [place]
+        positions = self._places(index)
         try:
-            values = _sequence(value) if isinstance(place, range) else [value]
+            values = _sequence(value) if isinstance(index, slice) else [value]
             values = [self._kind.convert(item) for item in values]
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
@@ -885,7 +885,7 @@ class _Vector(Generic[_T]):
             raise EncodeError(str(mistake)) from None
 
     def __iter__(self) -> Iterator[_T]:
-        if self._stop - self._start <= _BLOCK:
+        if self._count <= _BLOCK:
             return iter(self.tolist())
         return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
@@ -921,7 +921,17 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return memoryview(self._data)[self._start : self._stop]
+        start = 4 * self._word + 4
+        return memoryview(self._data)[start : start + self._count * self._kind.size]
+
+    def _places(self, index: Any) -> Sequence[int]:
+        """The first byte of each element that an index or a slice picks."""
+        start, size = 4 * self._word + 4, self._kind.size
+        places = range(start, start + self._count * size, size)
+        try:
+            return places[index] if isinstance(index, slice) else [places[index]]
+        except IndexError:
+            raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -936,17 +946,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._start = start
-    vector._stop = stop
+    vector._word = -1
+    vector._count = len(data) // kind.size
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data), 0, len(data))
+    return _vector(kind(name, code), memoryview(data))
 
 
 class _Numbers(_Kind[_T]):
@@ -954,7 +964,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
-        self.width = element.size
+        self.width: _Index = element.size
+        self.signed = element is _BYTE
         self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.json_types = {int, float} if isinstance(element, _Float) else {int}
@@ -967,9 +978,9 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data, 0, len(data))
+            values: Any = _vector(self.element, data)
         else:
-            values = data.cast("b") if self.element is _BYTE else data
+            values = data.cast("b") if self.signed else data
         typed: _T = values
         return typed
 
@@ -1055,7 +1066,7 @@ _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 
 # Shorter strings and vectors are not worth counting as work.
 _LONG_TEXT = 256
-_FEW_NUMBERS = 16
+_SHORT_VECTOR = 16
 
 
 class _Fault(_Mistake):
@@ -1072,9 +1083,10 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("extras", "offsets", "size", "slots")
+    __slots__ = ("cls", "extras", "offsets", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
+        self.cls, self.vtable = table, vtable
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
         stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
@@ -1102,26 +1114,25 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+    """Common cases are read inline, and leave their faults to `follow` and `span`."""
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
-    repeats: _Index = 0
-    depth: _Index = 0
 
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.shapes: dict[tuple[type, int], _Shape] = {}
-        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
+        self.shapes: dict[int, _Shape] = {}  # By the first byte of their vtable.
+        self.rare: dict[tuple[type, bytes], _Shape] = {}  # Those their class lacked.
         self.texts: dict[int, str] = {}
-        self.vtable: _Index = 0  # That of the last table to be checked.
+        self.at: _Index = 0  # The word where the last table to be checked starts.
         self.lowest: _Index = self.size  # The first vtable.
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.largest: _Index = 0  # The size of the largest table in `slots`,
-        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
+        self.safe: _Index = 0  # Up to this word, a short vector cannot pass `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
+        self.repeats: _Index = 0
+        self.depth: _Index = 0
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
@@ -1165,55 +1176,57 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
-    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
-        """Checks a table, and lets `decode` take the next one like it on trust."""
-        cls = type(table)
-        shape = self.table(cls, position)
-        table._extras = shape.extras
-        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
-            self.largest = shape.size
-        self.safe = (self.end - self.largest) >> 2
-        if not shape.extras:
-            self.slots[cls][self.vtable] = shape.slots
-        return shape.slots
-
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
-        """Checks a table and its vtable."""
+        """Checks a table and its vtable, and leaves its start in `at`."""
         offset = self.u32[position]
-        start = 4 * position + offset
-        if start + 4 > self.size or offset & 3:
+        self.at = at = position + (offset >> 2)
+        start = 4 * at
+        if offset & 3:
             self.follow(position)
-        self.vtable = at = start - self.i32[start >> 2]
-        shape = self.shapes.get((cls, at))
+        try:
+            vtable = start - self.i32[at]
+        except IndexError:
+            vtable = self.follow(position)
+        shape = self.shapes.get(vtable)
         if shape is None:
-            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
-            if size < 4 or (at | size) & 1:
-                reason = f"no valid vtable lies at byte {self.origin + at}"
-                raise _Fault(self, reason, position, start)
-            if at + size > self.end:
-                self.reach(position, at, at + size)
-            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
-            raw = self.store[at : at + size]
-            vtable: bytes = raw if self.is_bytes else raw.tobytes()
-            shape = cls._shapes.get(vtable)
-            if shape is None or size > _LONG_TEXT:
-                shape = self.new_shape(cls, vtable, position, start)
-            self.shapes[cls, at] = shape
+            # What the class has met in another buffer is recognised by its bytes.
+            stop = vtable + self.u8[vtable] if 0 <= vtable < self.size else vtable
+            raw = self.raw[vtable:stop] or self.data[vtable:stop].tobytes()
+            shape = cls._shapes.get(raw)
+            if shape is None or vtable & 1:
+                shape = self.shape(cls, self.vtable(vtable, position), position)
+            elif stop > self.end:
+                self.end = stop
+            if vtable < self.lowest:  # noqa: PLR1730, as min() is slow.
+                self.lowest = vtable
+            self.shapes[vtable] = shape
+        elif shape.cls is not cls:
+            raw = shape.vtable
+            shape = cls._shapes.get(raw) or self.shape(cls, raw, position)
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
 
-    def new_shape(
-        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
-    ) -> _Shape:
-        self.spend(8 * len(vtable), position)
-        try:
-            shape = _Shape(cls, vtable)
-        except _Mistake as mistake:
-            fault = _Fault(self, str(mistake), position, start)
-            raise fault.within(mistake.path) from None
-        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
-            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
+    def vtable(self, at: _Index, position: _Index) -> bytes:
+        size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+        if size < 4 or (at | size) & 1:
+            reason = f"no valid vtable lies at byte {self.origin + at}"
+            raise _Fault(self, reason, position, 4 * self.at)
+        self.reach(position, at, at + size)
+        self.spend(size, position)
+        return self.data[at : at + size].tobytes()
+
+    def shape(self, cls: type[_Table[Any]], vtable: bytes, position: _Index) -> _Shape:
+        shape = self.rare.get((cls, vtable))
+        if shape is None:
+            self.spend(8 * len(vtable), position)
+            try:
+                shape = self.rare[cls, vtable] = _Shape(cls, vtable)
+            except _Mistake as mistake:
+                fault = _Fault(self, str(mistake), position, 4 * self.at)
+                raise fault.within(mistake.path) from None
+            if len(cls._shapes) < 1024 and len(vtable) < 256:
+                cls._shapes[vtable] = shape
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
@@ -1222,6 +1235,7 @@ class _Reader(_Memory):
         stop = start + 4 + self.u32[start >> 2] * width
         if stop > self.end:
             self.reach(position, start, stop)
+        self.safe = (self.end - 4 - 8 * _SHORT_VECTOR) >> 2
         return start + 4, stop
 
     def string(self, position: _Index) -> str:
@@ -1231,11 +1245,13 @@ class _Reader(_Memory):
             size = self.u32[at]
             start = 4 * at + 4
             stop = start + size
-            quick = size < _LONG_TEXT and offset and not offset & 3
-            if quick and stop < self.end and not self.u8[stop]:
-                raw = self.store[start:stop]
-                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
-                return text
+            if size < _LONG_TEXT and offset and not offset & 3:
+                if stop >= self.end:
+                    self.reach(position, start - 4, stop + 1)
+                if self.raw and not self.raw[stop]:
+                    return self.raw[start:stop].decode()
+                if not self.u8[stop]:
+                    return self.data[start:stop].tobytes().decode()
         except (IndexError, UnicodeDecodeError):
             pass
         return self.any_string(position)
@@ -1260,31 +1276,31 @@ class _Reader(_Memory):
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
         offset = self.u32[position]
         at = position + (offset >> 2)
-        start = 4 * at + 4
-        if start > self.end or offset & 3 or not offset:
-            return self.any_numbers(position, kind)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, kind.width)
         count = self.u32[at]
         if not count:
             return kind.empty
-        stop = start + count * kind.width
-        if stop > self.end:
-            return self.any_numbers(position, kind)
-        if count > _FEW_NUMBERS:
-            self.spend(stop - start, position)
+        if count > _SHORT_VECTOR:
+            size = count * kind.width
+            self.work -= size
+            if 4 * at + 4 + size > self.end or self.work < 0:
+                self.span(position, kind.width)
+                self.spend(0, position)
+        vector: Any
         if kind.width == 1:
-            return kind.over(self.data[start:stop])
-        vector: Any = _Vector()
-        vector._kind = kind.element
-        vector._data = self.store
-        vector._start = start
-        vector._stop = stop
+            start = 4 * at + 4
+            vector = self.data[start : start + count]
+            if kind.signed:
+                vector = vector.cast("b")
+        else:
+            vector = _Vector()
+            vector._kind = kind.element
+            vector._data = self.store
+            vector._word = at
+            vector._count = count
         typed: _T = vector
         return typed
-
-    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        start, stop = self.span(position, kind.width)
-        self.spend(stop - start, position)
-        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -1297,9 +1313,11 @@ class _Reader(_Memory):
         """A vector of tables or strings."""
         offset = self.u32[position]
         at = position + (offset >> 2)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, 4)
         count = self.u32[at]
         self.work -= count * _OBJECT_COST
-        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+        if count > _SHORT_VECTOR or self.work < 0:
             self.span(position, 4)
             self.spend(0, position)
         if count == 1:
@@ -1695,10 +1713,7 @@ def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`.
-
-    A search with no limit raises the first fault that it comes to.
-    """
+    """The path from a view or its vector to the offset at byte `target`."""
     reader = value._reader
     if isinstance(value, _Items) and target in value._positions:
         return f"[{value._positions.index(target)}]"
@@ -1710,8 +1725,6 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
-                if target == _UNLIMITED:
-                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -1736,16 +1749,6 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else reader.path, path or "")
 
 
-def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
-    """Finds the offset that made an unchecked read fall off the end of the buffer."""
-    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
-    try:
-        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
-    except _Fault as fault:
-        return fault
-    return _Fault(reader, "an offset leads past the end", position, 4 * position)
-
-
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -1753,63 +1756,66 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     )
 
 
-_GATHERED = 256  # Up to this many bytes, a string or vector takes the short path.
-_COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
+_OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
+_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
+_PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
+_pack_pair = struct.Struct("<II").pack
+_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("code", "size", "vtable")
+    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        for needed in filter(None, table._stored):
-            if needed.required and not present >> needed.slot & 1:
-                raise _Mistake(_MISSING, needed.name)
-        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
-        # As `_write` gives them: offsets first, and the most aligned first.
-        fields.sort(key=lambda field: (not field.linked, -field.alignment))
-        code, size, ends = "", 0, [0] * present.bit_length()
+        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        fields = [field for field in table._stored if field is not None]
         for field in fields:
-            gap = -size % field.alignment
-            code = field.code + "x" * gap + code
-            size = ends[field.slot] = size + gap + field.size
-        self.code = "i" + "x" * (-size % 4) + code
-        self.size: _Index = 4 + size + -size % 4
-        offsets = [end and self.size - end for end in ends]
-        entries = (4 + 2 * len(offsets), self.size, *offsets)
-        self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
+            if field.required and not present >> field.slot & 1:
+                raise _Mistake(_MISSING, field.name)
+        # As `_write` gives them: the most aligned first, which leaves no gaps.
+        for field in sorted(fields, key=lambda field: -field.alignment):
+            if present >> field.slot & 1:
+                offsets[field.slot] = size
+                code, size = code + field.code, size + field.size
+                alignment = max(alignment, field.alignment)
+            else:
+                code += "0s"
+        self.pack = struct.Struct(code + "x" * (-size % 4)).pack
+        self.size: _Index = size + -size % 4
+        self.alignment: _Index = alignment
+        self.slots = tuple(offsets)
+        used = present.bit_length()
+        entries = (4 + 2 * used, self.size, *offsets[:used])
+        self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
 
 
 class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
-        self.values: list[Any] = []
-        self.codes: list[str] = []
-        self.chunks: list[Any] = []
+        self.chunks: list[Any] = []  # Last first.
+        self.settled: _Index = 0  # How many of them are large enough to stay apart.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
-            dict
-        )
+        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def flush(self) -> None:
-        self.codes.append("<")
-        self.codes.reverse()
-        self.values.reverse()
-        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
-        self.codes.clear()
-        self.values.clear()
+    def settle(self) -> None:
+        """Joins the latest chunks, since many small ones take much memory."""
+        latest = self.chunks[self.settled :]
+        latest.reverse()
+        self.chunks[self.settled :] = [b"".join(latest)]
+        self.settled += 1
 
     def put(self, data: bytes) -> _Index:
-        self.values.append(data)
-        self.codes.append(f"{len(data)}s")
+        self.chunks.append(data)
         self.size += len(data)
         return self.size
 
@@ -1817,13 +1823,13 @@ class _Writer(_Nesting):
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
         gap = -(self.size + size) % alignment
         if gap:
-            self.codes.append("x" * gap)
+            self.chunks.append(b"\0" * gap)
             self.size += gap
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
-        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+        """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
         if (
@@ -1837,14 +1843,14 @@ class _Writer(_Nesting):
             plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
                 cls._plans[present] = plan
-        self.size = at = self.size + plan.size
-        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
-        self.codes.append(plan.code)
-        self.values.append(vtable - at)
-        if vtable > at:
-            self.put(plan.vtable)
-        self.plans[cls][present] = plan.code, plan.size, vtable
-        return at
+        vtable = self.vtables.get(plan.vtable)
+        if vtable is None:
+            self.chunks.append(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
+                plan.vtable
+            )
+        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
+        return known
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -1856,14 +1862,10 @@ class _Writer(_Nesting):
             return self.empty
         if size & 3 or alignment > 4:
             self.align(size, alignment)
-        if size > 8 * _GATHERED:
-            self.flush()
-            self.chunks.append(data)
-            self.codes.append("I")
-        else:
-            self.values.append(data if type(data) is bytes else data.tobytes())
-            self.codes.append(f"I{size}s")
-        self.values.append(count)
+        self.chunks.append(data)
+        if size > 2048:
+            self.settled = len(self.chunks)
+        self.chunks.append(_COUNTS[count] if count < _SHORT_RUN else _UINT.pack(count))
         self.size = at = self.size + size + 4
         return at
 
@@ -1873,17 +1875,18 @@ class _Writer(_Nesting):
         if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
         if type(values) is _Vector and values._kind is kind.element:
-            size: _Index = values._stop - values._start
-            if size in _COUNTED:
-                if alignment > 4:
-                    self.align(size, alignment)
-                data = values._data[values._start : values._stop]
-                self.values.append(data if type(data) is bytes else data.tobytes())
-                self.values.append(size // kind.width)
-                self.codes.append(_COUNTED[size])
-                self.size = at = self.size + size + 4
-                return at
-        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            count = values._count
+            if count >= _SHORT_RUN or not count:
+                return self.counted(values._bytes(), count, alignment)
+            size = count * kind.width
+            if alignment > 4 or size & 2:
+                self.align(size, alignment)
+            start = 4 * values._word + 4
+            self.chunks.append(values._data[start : start + size])
+            self.chunks.append(_COUNTS[count])
+            self.size = at = self.size + (size + 4)
+            return at
+        if type(values) is memoryview and (values.format, values.strides) == kind.raw:
             return self.counted(values, len(values), alignment)
         packed = kind.pack(values)
         return self.counted(packed, len(packed) // kind.width, alignment)
@@ -1894,35 +1897,42 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables, strings or members of a union."""
+        """Writes a vector of tables or strings."""
         if type(items) is not list:
             items = _sequence(items)
-        values = self.values
-        if len(items) == 1 and alignment == 4:
+        count = len(items)
+        if count == 1 and alignment == 4:
             position = write(items[0], self)
             self.size = at = self.size + 8
-            values.append(at - 4 - position if position else 0)
-            values.append(1)
-            self.codes.append("2I")
+            self.chunks.append(_pack_pair(1, at - position - 4))
             return at
-        if len(items) == 0:
-            return self.counted(b"", 0, alignment)
+        if count == 0:
+            return (
+                self.empty
+                if self.empty and alignment <= 8
+                else self.counted(b"", 0, alignment)
+            )
+        positions = self.each(items, write)
+        if alignment > 4:
+            self.align(4 * count, alignment)
+        places = range(self.size + 4 * count, self.size, -4)
+        self.chunks.append(
+            _UINT.pack_all([count, *map(operator.sub, places, positions)])
+        )
+        self.size += 4 * count + 4
+        return self.size
+
+    def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
         positions = []
+        if len(items) > 512:
+            for start in range(0, len(items), 512):
+                positions += self.each(items[start : start + 512], write)
+            return positions
         for item in items:
             positions.append(write(item, self))
-            if len(values) > 4096:
-                self.flush()
-        if alignment > 4:
-            self.align(4 * len(positions), alignment)
-        count, at = len(positions), self.size + 4
-        positions.reverse()
-        for position in positions:
-            values.append(at - position if position else 0)
-            at += 4
-        values.append(count)
-        self.codes.append(f"{count + 1}I")
-        self.size = at
-        return at
+        if len(self.chunks) > self.settled + 1024:
+            self.settle()
+        return positions
 
     def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
@@ -1931,12 +1941,9 @@ class _Writer(_Nesting):
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.values += identifier, size - root
-        self.codes.append("I4s" if identifier else "I0s")
+        self.chunks.append(_UINT.pack(size - root) + identifier)
         if size_prefixed:
-            self.values.append(size + self.far_size)
-            self.codes.append("I")
-        self.flush()
+            self.chunks.append(_UINT.pack(size + self.far_size))
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
 
@@ -1949,13 +1956,11 @@ def _write_string(text: str, writer: _Writer) -> _Index:
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)
-    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+    if size >= _SHORT_RUN:  # Shared, so that what was read shared cannot grow vastly.
         return _write_shared(text, writer)
-    padded = (size | 3) + 1
-    writer.values.append(data)
-    writer.values.append(size)
-    writer.codes.append(_COUNTED[padded])
-    writer.size = at = writer.size + padded + 4
+    data = _PACK_TEXT[size >> 2](size, data)
+    writer.chunks.append(data)
+    writer.size = at = writer.size + len(data)
     return at
 
 
@@ -2257,28 +2262,33 @@ def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     """Decodes a table; for a root, also notes bytes before or after its objects."""
-    try:
-        root = cls.decode(reader, position)
-    except IndexError:
-        raise _overrun(reader, cls, position) from None
+    root = cls.decode(reader, position)
     if position:
         return root
-    data, end, first = reader.data, reader.end, reader.u32[0]
-    header = 8 if root._identifier else 4
-    if end < reader.size or (first > header and reader.lowest > header):
-        first = min(first, reader.lowest)
-        end += 0 if any(data[end : end + -end % 4]) else -end % 4
-        for start, stop, where in (
-            (header, first, "before"),
-            (end, len(data), "after"),
-        ):
-            for at in range(start, stop, 1 << 16):
-                if data[at : min(at + (1 << 16), stop)].tobytes().strip(b"\0"):
-                    size = f"{stop - start} bytes at offset {reader.origin + start}"
-                    note = f"{size}, {where} the buffer's known objects"
-                    root._extras += (_Unknown("", note, data[start:stop]),)
-                    break
+    header = 8 if cls._identifier else 4
+    if reader.lowest > header:
+        first = reader.u32[0]
+        first = first if first < reader.lowest else reader.lowest  # noqa: FURB136
+        if first > header + 16 or any(reader.store[header:first]):
+            _note_stray(root, reader, header, first, "before")
+    end = reader.end
+    if end < reader.size and (end + 16 < reader.size or any(reader.store[end:])):
+        end += 0 if any(reader.store[end : end + -end % 4]) else -end % 4
+        _note_stray(root, reader, end, reader.size, "after")
     return root
+
+
+def _note_stray(
+    root: _Object, reader: _Reader, start: int, stop: int, side: str
+) -> None:
+    """Remembers bytes that no object uses, unless they are all zero."""
+    stray = reader.data[start:stop]
+    for block in _blocks(stray):
+        if block.tobytes().strip(b"\0"):
+            size = f"{stop - start} bytes at offset {reader.origin + start}"
+            note = f"{size}, {side} the buffer's known objects"
+            root._extras += (_Unknown("", note, stray),)
+            return
 
 
 class _TableView(_View[_T]):
@@ -2295,7 +2305,7 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * position + reader.u32[position]
+        view._start = 4 * reader.at
         return view
 
     def decode(self) -> _T:
@@ -2564,10 +2574,8 @@ class _Union(_Kind[Any], Generic[_T]):
                 return case
         raise _expected(f"a member of {self.name}", value)
 
-    def tag(self, owner: _Object, slot: int, value: Any, chosen: Any) -> int:
-        if value is not None:
-            return self.case(value, chosen).tag
-        # A tag that was stored with no value is kept as (slot, tag).
+    def bare_tag(self, owner: _Object, slot: int) -> int:
+        """A tag that was stored with no value, which is kept as (slot, tag)."""
         bare: list[Any] = [extra for extra in owner._extras if type(extra) is tuple]
         return int(dict(bare).get(slot, 0))
 
@@ -2589,7 +2597,8 @@ class _Union(_Kind[Any], Generic[_T]):
             tag = self.stored_tag(reader, at, distance)
         case = self.cases.get(tag)
         if case is not None and slots[slot]:
-            return case.decode(reader, at + slots[slot])
+            decode = case.decode
+            return decode(reader, at + slots[slot])
         if slots[slot]:
             reader.anywhere(at + slots[slot])
             field: Any = owner._stored[slot]
@@ -2603,17 +2612,6 @@ class _Union(_Kind[Any], Generic[_T]):
             return 0
         unit = 4 if self.tags.size == 4 else 1
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
-
-    def put(
-        self, writer: _Writer, owner: _Object, slot: int, value: Any, chosen: Any = 0
-    ) -> tuple[int, _Index]:
-        """Writes a member, and gives its tag and position."""
-        if value is None:
-            return self.tag(owner, slot, None, 0) if owner._extras else 0, 0
-        case = self.by_class.get(type(value))
-        if case is None or chosen:
-            case = self.case(value, chosen)
-        return case.tag, case.write(value, writer)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
         tag = reader.value(json, key + "_type", self.tags, None)
@@ -2676,8 +2674,10 @@ class _UnionSlot(_Slot[_T]):
         if value is None and not owner._extras:
             return self.tag.default
         chosen, union = getattr(owner, self.tag.name, 0), self.union()
+        if value is None:
+            return union.tags[union.bare_tag(owner, self.slot)]
         try:
-            return union.tags[union.tag(owner, self.slot, value, chosen)]
+            return union.tags[union.case(value, chosen).tag]
         except _Mistake as mistake:
             raise mistake.within(self.name)
 
@@ -3086,12 +3086,8 @@ class TensorInfo(_Table["TensorInfoView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TensorInfo:
         self = _new(TensorInfo)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TensorInfo].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TensorInfo, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.dimensions = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -3128,57 +3124,46 @@ class TensorInfo(_Table["TensorInfoView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        dimensions_at = (
-            writer.numbers(self.dimensions, _UINTS)
-            if self.dimensions is not _UINTS.absent
-            else 0
-        )
-        quantizationScales_at = (
-            writer.numbers(self.quantizationScales, _FLOATS)
-            if self.quantizationScales is not _FLOATS.absent
-            else 0
-        )
-        dimensionSpecificity_at = (
-            writer.scalars(self.dimensionSpecificity, _BOOL)
-            if type(self.dimensionSpecificity) is not _Absent
-            or self.dimensionSpecificity
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if dimensions_at:
-            values.append((at := at + 4) - dimensions_at)
+        present = 0
+        if self.dimensions is not _UINTS.absent:
+            dimensions_at = writer.numbers(self.dimensions, _UINTS)
             present += 1 << 0
-        if quantizationScales_at:
-            values.append((at := at + 4) - quantizationScales_at)
-            present += 1 << 4
-        if dimensionSpecificity_at:
-            values.append((at := at + 4) - dimensionSpecificity_at)
-            present += 1 << 7
+        if self.dataType != 0:
+            present += 1 << 1
         if self.quantizationScale != 1.0:
-            values.append(self.quantizationScale)
             present += 1 << 2
         if self.quantizationOffset != 0:
-            values.append(self.quantizationOffset)
             present += 1 << 3
+        if self.quantizationScales is not _FLOATS.absent:
+            quantizationScales_at = writer.numbers(self.quantizationScales, _FLOATS)
+            present += 1 << 4
         if self.quantizationDim != 0:
-            values.append(self.quantizationDim)
             present += 1 << 5
         if self.dimensionality != 1:
-            values.append(self.dimensionality)
             present += 1 << 6
-        if self.dataType != 0:
-            values.append(self.dataType)
-            present += 1 << 1
+        if type(self.dimensionSpecificity) is not _Absent or self.dimensionSpecificity:
+            dimensionSpecificity_at = writer.scalars(self.dimensionSpecificity, _BOOL)
+            present += 1 << 7
         if self.isConstant is not False:
-            values.append(_BIT[self.isConstant])
             present += 1 << 8
-        known = writer.plans[TensorInfo].get(present)
-        if known is None or self._extras or type(self) is not TensorInfo:
-            return writer.table(TensorInfo, self, present)
-        code, size, vtable = known
+        plan = writer.plans[TensorInfo].get(present)
+        if plan is None or self._extras or type(self) is not TensorInfo:
+            plan = writer.plan(TensorInfo, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - dimensions_at - slot[0] if slot[0] else _OMIT,
+            self.quantizationScale if slot[2] else _OMIT,
+            self.quantizationOffset or _OMIT,
+            at - quantizationScales_at - slot[4] if slot[4] else _OMIT,
+            self.quantizationDim or _OMIT,
+            self.dimensionality if slot[6] else _OMIT,
+            at - dimensionSpecificity_at - slot[7] if slot[7] else _OMIT,
+            self.dataType or _OMIT,
+            _BIT[self.isConstant] if slot[8] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -3204,12 +3189,8 @@ class ByteData(_Table["ByteDataView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ByteData:
         self = _new(ByteData)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ByteData].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ByteData, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _BYTES) if slot[0] else _BYTES.absent
         return self
 
@@ -3220,20 +3201,17 @@ class ByteData(_Table["ByteDataView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        data_at = (
-            writer.numbers(self.data, _BYTES) if self.data is not _BYTES.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if data_at:
-            values.append((at := at + 4) - data_at)
+        present = 0
+        if self.data is not _BYTES.absent:
+            data_at = writer.numbers(self.data, _BYTES)
             present += 1 << 0
-        known = writer.plans[ByteData].get(present)
-        if known is None or self._extras or type(self) is not ByteData:
-            return writer.table(ByteData, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ByteData].get(present)
+        if plan is None or self._extras or type(self) is not ByteData:
+            plan = writer.plan(ByteData, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - data_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -3251,12 +3229,8 @@ class ShortData(_Table["ShortDataView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ShortData:
         self = _new(ShortData)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ShortData].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ShortData, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _SHORTS) if slot[0] else _SHORTS.absent
         return self
 
@@ -3267,20 +3241,17 @@ class ShortData(_Table["ShortDataView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        data_at = (
-            writer.numbers(self.data, _SHORTS) if self.data is not _SHORTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if data_at:
-            values.append((at := at + 4) - data_at)
+        present = 0
+        if self.data is not _SHORTS.absent:
+            data_at = writer.numbers(self.data, _SHORTS)
             present += 1 << 0
-        known = writer.plans[ShortData].get(present)
-        if known is None or self._extras or type(self) is not ShortData:
-            return writer.table(ShortData, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ShortData].get(present)
+        if plan is None or self._extras or type(self) is not ShortData:
+            plan = writer.plan(ShortData, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - data_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -3298,12 +3269,8 @@ class IntData(_Table["IntDataView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntData:
         self = _new(IntData)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[IntData].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(IntData, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         return self
 
@@ -3314,20 +3281,17 @@ class IntData(_Table["IntDataView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        data_at = (
-            writer.numbers(self.data, _INTS) if self.data is not _INTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if data_at:
-            values.append((at := at + 4) - data_at)
+        present = 0
+        if self.data is not _INTS.absent:
+            data_at = writer.numbers(self.data, _INTS)
             present += 1 << 0
-        known = writer.plans[IntData].get(present)
-        if known is None or self._extras or type(self) is not IntData:
-            return writer.table(IntData, self, present)
-        code, size, vtable = known
+        plan = writer.plans[IntData].get(present)
+        if plan is None or self._extras or type(self) is not IntData:
+            plan = writer.plan(IntData, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - data_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -3345,12 +3309,8 @@ class LongData(_Table["LongDataView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LongData:
         self = _new(LongData)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LongData].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LongData, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _LONGS) if slot[0] else _LONGS.absent
         return self
 
@@ -3361,22 +3321,17 @@ class LongData(_Table["LongDataView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        data_at = (
-            writer.numbers(self.data, _LONGS, 8)
-            if self.data is not _LONGS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if data_at:
-            values.append((at := at + 4) - data_at)
+        present = 0
+        if self.data is not _LONGS.absent:
+            data_at = writer.numbers(self.data, _LONGS, 8)
             present += 1 << 0
-        known = writer.plans[LongData].get(present)
-        if known is None or self._extras or type(self) is not LongData:
-            return writer.table(LongData, self, present)
-        code, size, vtable = known
+        plan = writer.plans[LongData].get(present)
+        if plan is None or self._extras or type(self) is not LongData:
+            plan = writer.plan(LongData, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - data_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -3399,12 +3354,8 @@ class ConstTensor(_Table["ConstTensorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConstTensor:
         self = _new(ConstTensor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ConstTensor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ConstTensor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.info = TensorInfo.decode(reader, at + slot[0]) if slot[0] else None
         self.data = (
             _ConstTensorData.read(reader, at, slot, 2, self)
@@ -3421,29 +3372,31 @@ class ConstTensor(_Table["ConstTensorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        info_at = TensorInfo._write(self.info, writer) if self.info is not None else 0
-        data_tag, data_at = (
-            _ConstTensorData.put(writer, self, 2, self.data)
-            if self.data is not None or self._extras
-            else (0, 0)
-        )
-        values, at, present = writer.values, writer.size, 0
-        if info_at:
-            values.append((at := at + 4) - info_at)
+        present = 0
+        if self.info is not None:
+            info_at = TensorInfo._write(self.info, writer)
             present += 1 << 0
-        if data_at:
-            values.append((at := at + 4) - data_at)
-            present += 1 << 2
-        if data_tag:
-            values.append(data_tag)
+        if self.data is not None:
+            member = _ConstTensorData.by_class.get(
+                type(self.data)
+            ) or _ConstTensorData.case(self.data)
+            data_tag, write = member.tag, member.write
+            data_at = write(self.data, writer)
+            present += 3 << 1
+        elif self._extras and (data_tag := _ConstTensorData.bare_tag(self, 2)):
             present += 1 << 1
-        known = writer.plans[ConstTensor].get(present)
-        if known is None or self._extras or type(self) is not ConstTensor:
-            return writer.table(ConstTensor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ConstTensor].get(present)
+        if plan is None or self._extras or type(self) is not ConstTensor:
+            plan = writer.plan(ConstTensor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - info_at - slot[0] if slot[0] else _OMIT,
+            at - data_at - slot[2] if slot[2] else _OMIT,
+            data_tag if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -3472,12 +3425,8 @@ class InputSlot(_Table["InputSlotView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InputSlot:
         self = _new(InputSlot)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[InputSlot].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(InputSlot, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.connection = (
             Connection.decode(reader, 4 * at + slot[1]) if slot[1] else None
@@ -3500,31 +3449,31 @@ class InputSlot(_Table["InputSlotView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        overriddenTensorInfo_at = (
-            TensorInfo._write(self.overriddenTensorInfo, writer)
-            if self.overriddenTensorInfo is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if overriddenTensorInfo_at:
-            values.append((at := at + 4) - overriddenTensorInfo_at)
-            present += 1 << 3
+        present = 0
         if self.index != 0:
-            values.append(self.index)
             present += 1 << 0
         if self.connection is not None:
-            values.append(_Connection.packed(self.connection))
             present += 1 << 1
         if self.isOverridden is not False:
-            values.append(_BIT[self.isOverridden])
             present += 1 << 2
-        known = writer.plans[InputSlot].get(present)
-        if known is None or self._extras or type(self) is not InputSlot:
-            return writer.table(InputSlot, self, present)
-        code, size, vtable = known
+        if self.overriddenTensorInfo is not None:
+            overriddenTensorInfo_at = TensorInfo._write(
+                self.overriddenTensorInfo, writer
+            )
+            present += 1 << 3
+        plan = writer.plans[InputSlot].get(present)
+        if plan is None or self._extras or type(self) is not InputSlot:
+            plan = writer.plan(InputSlot, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.index or _OMIT,
+            _Connection.packed(self.connection) if slot[1] else _OMIT,
+            at - overriddenTensorInfo_at - slot[3] if slot[3] else _OMIT,
+            _BIT[self.isOverridden] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -3546,12 +3495,8 @@ class OutputSlot(_Table["OutputSlotView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OutputSlot:
         self = _new(OutputSlot)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[OutputSlot].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(OutputSlot, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.tensorInfo = TensorInfo.decode(reader, at + slot[1]) if slot[1] else None
         return self
@@ -3564,25 +3509,23 @@ class OutputSlot(_Table["OutputSlotView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        tensorInfo_at = (
-            TensorInfo._write(self.tensorInfo, writer)
-            if self.tensorInfo is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if tensorInfo_at:
-            values.append((at := at + 4) - tensorInfo_at)
-            present += 1 << 1
+        present = 0
         if self.index != 0:
-            values.append(self.index)
             present += 1 << 0
-        known = writer.plans[OutputSlot].get(present)
-        if known is None or self._extras or type(self) is not OutputSlot:
-            return writer.table(OutputSlot, self, present)
-        code, size, vtable = known
+        if self.tensorInfo is not None:
+            tensorInfo_at = TensorInfo._write(self.tensorInfo, writer)
+            present += 1 << 1
+        plan = writer.plans[OutputSlot].get(present)
+        if plan is None or self._extras or type(self) is not OutputSlot:
+            plan = writer.plan(OutputSlot, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.index or _OMIT,
+            at - tensorInfo_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -3615,12 +3558,8 @@ class LayerBase(_Table["LayerBaseView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LayerBase:
         self = _new(LayerBase)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LayerBase].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LayerBase, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.index = reader.u32[at + slot[0]] if slot[0] else 0
         self.layerName = reader.string(at + slot[1]) if slot[1] else None
         self.layerType = (
@@ -3645,42 +3584,34 @@ class LayerBase(_Table["LayerBaseView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        layerName_at = (
-            _write_string(self.layerName, writer) if self.layerName is not None else 0
-        )
-        inputSlots_at = (
-            writer.vector(self.inputSlots, InputSlot._write)
-            if type(self.inputSlots) is not _Absent or self.inputSlots
-            else 0
-        )
-        outputSlots_at = (
-            writer.vector(self.outputSlots, OutputSlot._write)
-            if type(self.outputSlots) is not _Absent or self.outputSlots
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if layerName_at:
-            values.append((at := at + 4) - layerName_at)
-            present += 1 << 1
-        if inputSlots_at:
-            values.append((at := at + 4) - inputSlots_at)
-            present += 1 << 3
-        if outputSlots_at:
-            values.append((at := at + 4) - outputSlots_at)
-            present += 1 << 4
+        present = 0
         if self.index != 0:
-            values.append(self.index)
             present += 1 << 0
+        if self.layerName is not None:
+            layerName_at = _write_string(self.layerName, writer)
+            present += 1 << 1
         if self.layerType != 0:
-            values.append(self.layerType)
             present += 1 << 2
-        known = writer.plans[LayerBase].get(present)
-        if known is None or self._extras or type(self) is not LayerBase:
-            return writer.table(LayerBase, self, present)
-        code, size, vtable = known
+        if type(self.inputSlots) is not _Absent or self.inputSlots:
+            inputSlots_at = writer.vector(self.inputSlots, InputSlot._write)
+            present += 1 << 3
+        if type(self.outputSlots) is not _Absent or self.outputSlots:
+            outputSlots_at = writer.vector(self.outputSlots, OutputSlot._write)
+            present += 1 << 4
+        plan = writer.plans[LayerBase].get(present)
+        if plan is None or self._extras or type(self) is not LayerBase:
+            plan = writer.plan(LayerBase, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.index or _OMIT,
+            at - layerName_at - slot[1] if slot[1] else _OMIT,
+            self.layerType or _OMIT,
+            at - inputSlots_at - slot[3] if slot[3] else _OMIT,
+            at - outputSlots_at - slot[4] if slot[4] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -3707,12 +3638,8 @@ class BindableLayerBase(_Table["BindableLayerBaseView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BindableLayerBase:
         self = _new(BindableLayerBase)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BindableLayerBase].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BindableLayerBase, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.layerBindingId = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -3725,21 +3652,23 @@ class BindableLayerBase(_Table["BindableLayerBaseView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
         if self.layerBindingId != 0:
-            values.append(self.layerBindingId)
             present += 1 << 1
-        known = writer.plans[BindableLayerBase].get(present)
-        if known is None or self._extras or type(self) is not BindableLayerBase:
-            return writer.table(BindableLayerBase, self, present)
-        code, size, vtable = known
+        plan = writer.plans[BindableLayerBase].get(present)
+        if plan is None or self._extras or type(self) is not BindableLayerBase:
+            plan = writer.plan(BindableLayerBase, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            self.layerBindingId or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -3758,12 +3687,8 @@ class AbsLayer(_Table["AbsLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AbsLayer:
         self = _new(AbsLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[AbsLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(AbsLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -3774,18 +3699,17 @@ class AbsLayer(_Table["AbsLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[AbsLayer].get(present)
-        if known is None or self._extras or type(self) is not AbsLayer:
-            return writer.table(AbsLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[AbsLayer].get(present)
+        if plan is None or self._extras or type(self) is not AbsLayer:
+            plan = writer.plan(AbsLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -3809,12 +3733,8 @@ class ActivationLayer(_Table["ActivationLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ActivationLayer:
         self = _new(ActivationLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ActivationLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ActivationLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ActivationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -3829,26 +3749,24 @@ class ActivationLayer(_Table["ActivationLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ActivationDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ActivationDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ActivationLayer].get(present)
-        if known is None or self._extras or type(self) is not ActivationLayer:
-            return writer.table(ActivationLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ActivationLayer].get(present)
+        if plan is None or self._extras or type(self) is not ActivationLayer:
+            plan = writer.plan(ActivationLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -3875,12 +3793,8 @@ class ActivationDescriptor(_Table["ActivationDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ActivationDescriptor:
         self = _new(ActivationDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ActivationDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ActivationDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.activationFunction = (
             _ActivationFunction[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -3901,23 +3815,25 @@ class ActivationDescriptor(_Table["ActivationDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.a != 0 or _copysign(1, self.a) < 0:
-            values.append(self.a)
-            present += 1 << 1
-        if self.b != 0 or _copysign(1, self.b) < 0:
-            values.append(self.b)
-            present += 1 << 2
+        present = 0
         if self.activationFunction != 0:
-            values.append(self.activationFunction)
             present += 1 << 0
-        known = writer.plans[ActivationDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ActivationDescriptor:
-            return writer.table(ActivationDescriptor, self, present)
-        code, size, vtable = known
+        if self.a != 0.0 or _copysign(1.0, self.a) < 0.0:
+            present += 1 << 1
+        if self.b != 0.0 or _copysign(1.0, self.b) < 0.0:
+            present += 1 << 2
+        plan = writer.plans[ActivationDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ActivationDescriptor:
+            plan = writer.plan(ActivationDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.a if slot[1] else _OMIT,
+            self.b if slot[2] else _OMIT,
+            self.activationFunction or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -3937,12 +3853,8 @@ class AdditionLayer(_Table["AdditionLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AdditionLayer:
         self = _new(AdditionLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[AdditionLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(AdditionLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -3953,18 +3865,17 @@ class AdditionLayer(_Table["AdditionLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[AdditionLayer].get(present)
-        if known is None or self._extras or type(self) is not AdditionLayer:
-            return writer.table(AdditionLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[AdditionLayer].get(present)
+        if plan is None or self._extras or type(self) is not AdditionLayer:
+            plan = writer.plan(AdditionLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -3988,12 +3899,8 @@ class ArgMinMaxLayer(_Table["ArgMinMaxLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMinMaxLayer:
         self = _new(ArgMinMaxLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ArgMinMaxLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ArgMinMaxLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ArgMinMaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4008,26 +3915,24 @@ class ArgMinMaxLayer(_Table["ArgMinMaxLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ArgMinMaxDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ArgMinMaxDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ArgMinMaxLayer].get(present)
-        if known is None or self._extras or type(self) is not ArgMinMaxLayer:
-            return writer.table(ArgMinMaxLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ArgMinMaxLayer].get(present)
+        if plan is None or self._extras or type(self) is not ArgMinMaxLayer:
+            plan = writer.plan(ArgMinMaxLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4052,12 +3957,8 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMinMaxDescriptor:
         self = _new(ArgMinMaxDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ArgMinMaxDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ArgMinMaxDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.argMinMaxFunction = (
             _ArgMinMaxFunction[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -4076,20 +3977,18 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.axis != 0:
-            values.append(self.axis)
-            present += 1 << 1
+        present = 0
         if self.argMinMaxFunction != 0:
-            values.append(self.argMinMaxFunction)
             present += 1 << 0
-        known = writer.plans[ArgMinMaxDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ArgMinMaxDescriptor:
-            return writer.table(ArgMinMaxDescriptor, self, present)
-        code, size, vtable = known
+        if self.axis != 0:
+            present += 1 << 1
+        plan = writer.plans[ArgMinMaxDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ArgMinMaxDescriptor:
+            plan = writer.plan(ArgMinMaxDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, self.axis or _OMIT, self.argMinMaxFunction or _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -4108,12 +4007,8 @@ class CastLayer(_Table["CastLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> CastLayer:
         self = _new(CastLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[CastLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(CastLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -4124,18 +4019,17 @@ class CastLayer(_Table["CastLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[CastLayer].get(present)
-        if known is None or self._extras or type(self) is not CastLayer:
-            return writer.table(CastLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[CastLayer].get(present)
+        if plan is None or self._extras or type(self) is not CastLayer:
+            plan = writer.plan(CastLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -4159,12 +4053,8 @@ class ChannelShuffleLayer(_Table["ChannelShuffleLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ChannelShuffleLayer:
         self = _new(ChannelShuffleLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ChannelShuffleLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ChannelShuffleLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ChannelShuffleDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4179,26 +4069,24 @@ class ChannelShuffleLayer(_Table["ChannelShuffleLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ChannelShuffleDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ChannelShuffleDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ChannelShuffleLayer].get(present)
-        if known is None or self._extras or type(self) is not ChannelShuffleLayer:
-            return writer.table(ChannelShuffleLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ChannelShuffleLayer].get(present)
+        if plan is None or self._extras or type(self) is not ChannelShuffleLayer:
+            plan = writer.plan(ChannelShuffleLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4218,12 +4106,8 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ChannelShuffleDescriptor:
         self = _new(ChannelShuffleDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ChannelShuffleDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ChannelShuffleDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.axis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numGroups = reader.u32[at + slot[1]] if slot[1] else 0
         return self
@@ -4236,20 +4120,18 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.axis != 0:
-            values.append(self.axis)
             present += 1 << 0
         if self.numGroups != 0:
-            values.append(self.numGroups)
             present += 1 << 1
-        known = writer.plans[ChannelShuffleDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ChannelShuffleDescriptor:
-            return writer.table(ChannelShuffleDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ChannelShuffleDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ChannelShuffleDescriptor:
+            plan = writer.plan(ChannelShuffleDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, self.axis or _OMIT, self.numGroups or _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -4270,12 +4152,8 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ComparisonDescriptor:
         self = _new(ComparisonDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ComparisonDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ComparisonDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.operation = (
             _ComparisonOperation[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -4292,17 +4170,15 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.operation != 0:
-            values.append(self.operation)
             present += 1 << 0
-        known = writer.plans[ComparisonDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ComparisonDescriptor:
-            return writer.table(ComparisonDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ComparisonDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ComparisonDescriptor:
+            plan = writer.plan(ComparisonDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.operation or _OMIT))
         return at
 
 
@@ -4326,12 +4202,8 @@ class ComparisonLayer(_Table["ComparisonLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ComparisonLayer:
         self = _new(ComparisonLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ComparisonLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ComparisonLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ComparisonDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4346,26 +4218,24 @@ class ComparisonLayer(_Table["ComparisonLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ComparisonDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ComparisonDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ComparisonLayer].get(present)
-        if known is None or self._extras or type(self) is not ComparisonLayer:
-            return writer.table(ComparisonLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ComparisonLayer].get(present)
+        if plan is None or self._extras or type(self) is not ComparisonLayer:
+            plan = writer.plan(ComparisonLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4387,12 +4257,8 @@ class ConstantLayer(_Table["ConstantLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConstantLayer:
         self = _new(ConstantLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ConstantLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ConstantLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.input = ConstTensor.decode(reader, at + slot[1]) if slot[1] else None
         return self
@@ -4405,24 +4271,24 @@ class ConstantLayer(_Table["ConstantLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        input_at = (
-            ConstTensor._write(self.input, writer) if self.input is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if input_at:
-            values.append((at := at + 4) - input_at)
+        if self.input is not None:
+            input_at = ConstTensor._write(self.input, writer)
             present += 1 << 1
-        known = writer.plans[ConstantLayer].get(present)
-        if known is None or self._extras or type(self) is not ConstantLayer:
-            return writer.table(ConstantLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ConstantLayer].get(present)
+        if plan is None or self._extras or type(self) is not ConstantLayer:
+            plan = writer.plan(ConstantLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - input_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4451,12 +4317,8 @@ class Convolution2dLayer(_Table["Convolution2dLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution2dLayer:
         self = _new(Convolution2dLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Convolution2dLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Convolution2dLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
@@ -4476,38 +4338,32 @@ class Convolution2dLayer(_Table["Convolution2dLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            Convolution2dDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        weights_at = (
-            ConstTensor._write(self.weights, writer) if self.weights is not None else 0
-        )
-        biases_at = (
-            ConstTensor._write(self.biases, writer) if self.biases is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = Convolution2dDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        if weights_at:
-            values.append((at := at + 4) - weights_at)
+        if self.weights is not None:
+            weights_at = ConstTensor._write(self.weights, writer)
             present += 1 << 2
-        if biases_at:
-            values.append((at := at + 4) - biases_at)
+        if self.biases is not None:
+            biases_at = ConstTensor._write(self.biases, writer)
             present += 1 << 3
-        known = writer.plans[Convolution2dLayer].get(present)
-        if known is None or self._extras or type(self) is not Convolution2dLayer:
-            return writer.table(Convolution2dLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Convolution2dLayer].get(present)
+        if plan is None or self._extras or type(self) is not Convolution2dLayer:
+            plan = writer.plan(Convolution2dLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - weights_at - slot[2] if slot[2] else _OMIT,
+            at - biases_at - slot[3] if slot[3] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4561,12 +4417,8 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution2dDescriptor:
         self = _new(Convolution2dDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Convolution2dDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Convolution2dDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -4597,44 +4449,46 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.padLeft != 0:
-            values.append(self.padLeft)
             present += 1 << 0
         if self.padRight != 0:
-            values.append(self.padRight)
             present += 1 << 1
         if self.padTop != 0:
-            values.append(self.padTop)
             present += 1 << 2
         if self.padBottom != 0:
-            values.append(self.padBottom)
             present += 1 << 3
         if self.strideX != 0:
-            values.append(self.strideX)
             present += 1 << 4
         if self.strideY != 0:
-            values.append(self.strideY)
             present += 1 << 5
         if self.dilationX != 1:
-            values.append(self.dilationX)
             present += 1 << 6
         if self.dilationY != 1:
-            values.append(self.dilationY)
             present += 1 << 7
         if self.biasEnabled is not False:
-            values.append(_BIT[self.biasEnabled])
             present += 1 << 8
         if self.dataLayout != 1:
-            values.append(self.dataLayout)
             present += 1 << 9
-        known = writer.plans[Convolution2dDescriptor].get(present)
-        if known is None or self._extras or type(self) is not Convolution2dDescriptor:
-            return writer.table(Convolution2dDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Convolution2dDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not Convolution2dDescriptor:
+            plan = writer.plan(Convolution2dDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.padLeft or _OMIT,
+            self.padRight or _OMIT,
+            self.padTop or _OMIT,
+            self.padBottom or _OMIT,
+            self.strideX or _OMIT,
+            self.strideY or _OMIT,
+            self.dilationX if slot[6] else _OMIT,
+            self.dilationY if slot[7] else _OMIT,
+            _BIT[self.biasEnabled] if slot[8] else _OMIT,
+            self.dataLayout if slot[9] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4667,12 +4521,8 @@ class Convolution3dLayer(_Table["Convolution3dLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution3dLayer:
         self = _new(Convolution3dLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Convolution3dLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Convolution3dLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Convolution3dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4687,26 +4537,24 @@ class Convolution3dLayer(_Table["Convolution3dLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            Convolution3dDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = Convolution3dDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[Convolution3dLayer].get(present)
-        if known is None or self._extras or type(self) is not Convolution3dLayer:
-            return writer.table(Convolution3dLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Convolution3dLayer].get(present)
+        if plan is None or self._extras or type(self) is not Convolution3dLayer:
+            plan = writer.plan(Convolution3dLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4770,12 +4618,8 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Convolution3dDescriptor:
         self = _new(Convolution3dDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Convolution3dDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Convolution3dDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -4816,56 +4660,58 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.padLeft != 0:
-            values.append(self.padLeft)
             present += 1 << 0
         if self.padRight != 0:
-            values.append(self.padRight)
             present += 1 << 1
         if self.padTop != 0:
-            values.append(self.padTop)
             present += 1 << 2
         if self.padBottom != 0:
-            values.append(self.padBottom)
             present += 1 << 3
         if self.padFront != 0:
-            values.append(self.padFront)
             present += 1 << 4
         if self.padBack != 0:
-            values.append(self.padBack)
             present += 1 << 5
         if self.strideX != 0:
-            values.append(self.strideX)
             present += 1 << 6
         if self.strideY != 0:
-            values.append(self.strideY)
             present += 1 << 7
         if self.strideZ != 0:
-            values.append(self.strideZ)
             present += 1 << 8
         if self.dilationX != 1:
-            values.append(self.dilationX)
             present += 1 << 9
         if self.dilationY != 1:
-            values.append(self.dilationY)
             present += 1 << 10
         if self.dilationZ != 1:
-            values.append(self.dilationZ)
             present += 1 << 11
         if self.biasEnabled is not False:
-            values.append(_BIT[self.biasEnabled])
             present += 1 << 12
         if self.dataLayout != 2:
-            values.append(self.dataLayout)
             present += 1 << 13
-        known = writer.plans[Convolution3dDescriptor].get(present)
-        if known is None or self._extras or type(self) is not Convolution3dDescriptor:
-            return writer.table(Convolution3dDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Convolution3dDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not Convolution3dDescriptor:
+            plan = writer.plan(Convolution3dDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.padLeft or _OMIT,
+            self.padRight or _OMIT,
+            self.padTop or _OMIT,
+            self.padBottom or _OMIT,
+            self.padFront or _OMIT,
+            self.padBack or _OMIT,
+            self.strideX or _OMIT,
+            self.strideY or _OMIT,
+            self.strideZ or _OMIT,
+            self.dilationX if slot[9] else _OMIT,
+            self.dilationY if slot[10] else _OMIT,
+            self.dilationZ if slot[11] else _OMIT,
+            _BIT[self.biasEnabled] if slot[12] else _OMIT,
+            self.dataLayout if slot[13] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4902,12 +4748,8 @@ class DepthToSpaceLayer(_Table["DepthToSpaceLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthToSpaceLayer:
         self = _new(DepthToSpaceLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[DepthToSpaceLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(DepthToSpaceLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             DepthToSpaceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -4922,26 +4764,24 @@ class DepthToSpaceLayer(_Table["DepthToSpaceLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            DepthToSpaceDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = DepthToSpaceDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[DepthToSpaceLayer].get(present)
-        if known is None or self._extras or type(self) is not DepthToSpaceLayer:
-            return writer.table(DepthToSpaceLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[DepthToSpaceLayer].get(present)
+        if plan is None or self._extras or type(self) is not DepthToSpaceLayer:
+            plan = writer.plan(DepthToSpaceLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4963,12 +4803,8 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthToSpaceDescriptor:
         self = _new(DepthToSpaceDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[DepthToSpaceDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(DepthToSpaceDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.blockSize = reader.u32[at + slot[0]] if slot[0] else 0
         self.dataLayout = (
             _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
@@ -4983,20 +4819,18 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.blockSize != 0:
-            values.append(self.blockSize)
             present += 1 << 0
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 1
-        known = writer.plans[DepthToSpaceDescriptor].get(present)
-        if known is None or self._extras or type(self) is not DepthToSpaceDescriptor:
-            return writer.table(DepthToSpaceDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[DepthToSpaceDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not DepthToSpaceDescriptor:
+            plan = writer.plan(DepthToSpaceDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, self.blockSize or _OMIT, self.dataLayout or _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5015,12 +4849,8 @@ class DivisionLayer(_Table["DivisionLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DivisionLayer:
         self = _new(DivisionLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[DivisionLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(DivisionLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5031,18 +4861,17 @@ class DivisionLayer(_Table["DivisionLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[DivisionLayer].get(present)
-        if known is None or self._extras or type(self) is not DivisionLayer:
-            return writer.table(DivisionLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[DivisionLayer].get(present)
+        if plan is None or self._extras or type(self) is not DivisionLayer:
+            plan = writer.plan(DivisionLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5060,12 +4889,8 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseBinaryDescriptor:
         self = _new(ElementwiseBinaryDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ElementwiseBinaryDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ElementwiseBinaryDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.operation = (
             _BinaryOperation[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -5082,21 +4907,19 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.operation != 0:
-            values.append(self.operation)
             present += 1 << 0
-        known = writer.plans[ElementwiseBinaryDescriptor].get(present)
+        plan = writer.plans[ElementwiseBinaryDescriptor].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not ElementwiseBinaryDescriptor
         ):
-            return writer.table(ElementwiseBinaryDescriptor, self, present)
-        code, size, vtable = known
+            plan = writer.plan(ElementwiseBinaryDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.operation or _OMIT))
         return at
 
 
@@ -5120,12 +4943,8 @@ class ElementwiseBinaryLayer(_Table["ElementwiseBinaryLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseBinaryLayer:
         self = _new(ElementwiseBinaryLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ElementwiseBinaryLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ElementwiseBinaryLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ElementwiseBinaryDescriptor.decode(reader, at + slot[1])
@@ -5142,26 +4961,24 @@ class ElementwiseBinaryLayer(_Table["ElementwiseBinaryLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ElementwiseBinaryDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ElementwiseBinaryDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ElementwiseBinaryLayer].get(present)
-        if known is None or self._extras or type(self) is not ElementwiseBinaryLayer:
-            return writer.table(ElementwiseBinaryLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ElementwiseBinaryLayer].get(present)
+        if plan is None or self._extras or type(self) is not ElementwiseBinaryLayer:
+            plan = writer.plan(ElementwiseBinaryLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5180,12 +4997,8 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseUnaryDescriptor:
         self = _new(ElementwiseUnaryDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ElementwiseUnaryDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ElementwiseUnaryDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.operation = (
             _UnaryOperation[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -5202,21 +5015,15 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.operation != 0:
-            values.append(self.operation)
             present += 1 << 0
-        known = writer.plans[ElementwiseUnaryDescriptor].get(present)
-        if (
-            known is None
-            or self._extras
-            or type(self) is not ElementwiseUnaryDescriptor
-        ):
-            return writer.table(ElementwiseUnaryDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ElementwiseUnaryDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ElementwiseUnaryDescriptor:
+            plan = writer.plan(ElementwiseUnaryDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.operation or _OMIT))
         return at
 
 
@@ -5240,12 +5047,8 @@ class ElementwiseUnaryLayer(_Table["ElementwiseUnaryLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ElementwiseUnaryLayer:
         self = _new(ElementwiseUnaryLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ElementwiseUnaryLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ElementwiseUnaryLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ElementwiseUnaryDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5260,26 +5063,24 @@ class ElementwiseUnaryLayer(_Table["ElementwiseUnaryLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ElementwiseUnaryDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ElementwiseUnaryDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ElementwiseUnaryLayer].get(present)
-        if known is None or self._extras or type(self) is not ElementwiseUnaryLayer:
-            return writer.table(ElementwiseUnaryLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ElementwiseUnaryLayer].get(present)
+        if plan is None or self._extras or type(self) is not ElementwiseUnaryLayer:
+            plan = writer.plan(ElementwiseUnaryLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5298,12 +5099,8 @@ class EqualLayer(_Table["EqualLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> EqualLayer:
         self = _new(EqualLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[EqualLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(EqualLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5314,18 +5111,17 @@ class EqualLayer(_Table["EqualLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[EqualLayer].get(present)
-        if known is None or self._extras or type(self) is not EqualLayer:
-            return writer.table(EqualLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[EqualLayer].get(present)
+        if plan is None or self._extras or type(self) is not EqualLayer:
+            plan = writer.plan(EqualLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5346,12 +5142,8 @@ class FillLayer(_Table["FillLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FillLayer:
         self = _new(FillLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[FillLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(FillLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             FillDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5366,26 +5158,24 @@ class FillLayer(_Table["FillLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            FillDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = FillDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[FillLayer].get(present)
-        if known is None or self._extras or type(self) is not FillLayer:
-            return writer.table(FillLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[FillLayer].get(present)
+        if plan is None or self._extras or type(self) is not FillLayer:
+            plan = writer.plan(FillLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5404,12 +5194,8 @@ class FillDescriptor(_Table["FillDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FillDescriptor:
         self = _new(FillDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[FillDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(FillDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.value = reader.f32[at + slot[0]] if slot[0] else 0.0
         return self
 
@@ -5420,17 +5206,15 @@ class FillDescriptor(_Table["FillDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.value != 0 or _copysign(1, self.value) < 0:
-            values.append(self.value)
+        present = 0
+        if self.value != 0.0 or _copysign(1.0, self.value) < 0.0:
             present += 1 << 0
-        known = writer.plans[FillDescriptor].get(present)
-        if known is None or self._extras or type(self) is not FillDescriptor:
-            return writer.table(FillDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[FillDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not FillDescriptor:
+            plan = writer.plan(FillDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.value if slot[0] else _OMIT))
         return at
 
 
@@ -5448,12 +5232,8 @@ class FloorLayer(_Table["FloorLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloorLayer:
         self = _new(FloorLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[FloorLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(FloorLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5464,18 +5244,17 @@ class FloorLayer(_Table["FloorLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[FloorLayer].get(present)
-        if known is None or self._extras or type(self) is not FloorLayer:
-            return writer.table(FloorLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[FloorLayer].get(present)
+        if plan is None or self._extras or type(self) is not FloorLayer:
+            plan = writer.plan(FloorLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5503,12 +5282,8 @@ class FullyConnectedLayer(_Table["FullyConnectedLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FullyConnectedLayer:
         self = _new(FullyConnectedLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[FullyConnectedLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(FullyConnectedLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
@@ -5528,38 +5303,32 @@ class FullyConnectedLayer(_Table["FullyConnectedLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            FullyConnectedDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        weights_at = (
-            ConstTensor._write(self.weights, writer) if self.weights is not None else 0
-        )
-        biases_at = (
-            ConstTensor._write(self.biases, writer) if self.biases is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = FullyConnectedDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        if weights_at:
-            values.append((at := at + 4) - weights_at)
+        if self.weights is not None:
+            weights_at = ConstTensor._write(self.weights, writer)
             present += 1 << 2
-        if biases_at:
-            values.append((at := at + 4) - biases_at)
+        if self.biases is not None:
+            biases_at = ConstTensor._write(self.biases, writer)
             present += 1 << 3
-        known = writer.plans[FullyConnectedLayer].get(present)
-        if known is None or self._extras or type(self) is not FullyConnectedLayer:
-            return writer.table(FullyConnectedLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[FullyConnectedLayer].get(present)
+        if plan is None or self._extras or type(self) is not FullyConnectedLayer:
+            plan = writer.plan(FullyConnectedLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - weights_at - slot[2] if slot[2] else _OMIT,
+            at - biases_at - slot[3] if slot[3] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5588,12 +5357,8 @@ class FullyConnectedDescriptor(_Table["FullyConnectedDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FullyConnectedDescriptor:
         self = _new(FullyConnectedDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[FullyConnectedDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(FullyConnectedDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.biasEnabled = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.transposeWeightsMatrix = (
             reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
@@ -5612,23 +5377,25 @@ class FullyConnectedDescriptor(_Table["FullyConnectedDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.biasEnabled is not False:
-            values.append(_BIT[self.biasEnabled])
             present += 1 << 0
         if self.transposeWeightsMatrix is not False:
-            values.append(_BIT[self.transposeWeightsMatrix])
             present += 1 << 1
         if self.constantWeights is not True:
-            values.append(_BIT[self.constantWeights])
             present += 1 << 2
-        known = writer.plans[FullyConnectedDescriptor].get(present)
-        if known is None or self._extras or type(self) is not FullyConnectedDescriptor:
-            return writer.table(FullyConnectedDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[FullyConnectedDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not FullyConnectedDescriptor:
+            plan = writer.plan(FullyConnectedDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            _BIT[self.biasEnabled] if slot[0] else _OMIT,
+            _BIT[self.transposeWeightsMatrix] if slot[1] else _OMIT,
+            _BIT[self.constantWeights] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5654,12 +5421,8 @@ class GatherLayer(_Table["GatherLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherLayer:
         self = _new(GatherLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[GatherLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(GatherLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             GatherDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -5674,26 +5437,24 @@ class GatherLayer(_Table["GatherLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            GatherDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = GatherDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[GatherLayer].get(present)
-        if known is None or self._extras or type(self) is not GatherLayer:
-            return writer.table(GatherLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[GatherLayer].get(present)
+        if plan is None or self._extras or type(self) is not GatherLayer:
+            plan = writer.plan(GatherLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5712,12 +5473,8 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherDescriptor:
         self = _new(GatherDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[GatherDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(GatherDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -5728,17 +5485,15 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.axis != 0:
-            values.append(self.axis)
             present += 1 << 0
-        known = writer.plans[GatherDescriptor].get(present)
-        if known is None or self._extras or type(self) is not GatherDescriptor:
-            return writer.table(GatherDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[GatherDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not GatherDescriptor:
+            plan = writer.plan(GatherDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.axis or _OMIT))
         return at
 
 
@@ -5756,12 +5511,8 @@ class GatherNdLayer(_Table["GatherNdLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GatherNdLayer:
         self = _new(GatherNdLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[GatherNdLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(GatherNdLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5772,18 +5523,17 @@ class GatherNdLayer(_Table["GatherNdLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[GatherNdLayer].get(present)
-        if known is None or self._extras or type(self) is not GatherNdLayer:
-            return writer.table(GatherNdLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[GatherNdLayer].get(present)
+        if plan is None or self._extras or type(self) is not GatherNdLayer:
+            plan = writer.plan(GatherNdLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5801,12 +5551,8 @@ class GreaterLayer(_Table["GreaterLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> GreaterLayer:
         self = _new(GreaterLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[GreaterLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(GreaterLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5817,18 +5563,17 @@ class GreaterLayer(_Table["GreaterLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[GreaterLayer].get(present)
-        if known is None or self._extras or type(self) is not GreaterLayer:
-            return writer.table(GreaterLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[GreaterLayer].get(present)
+        if plan is None or self._extras or type(self) is not GreaterLayer:
+            plan = writer.plan(GreaterLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5846,12 +5591,8 @@ class InputLayer(_Table["InputLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InputLayer:
         self = _new(InputLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[InputLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(InputLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = BindableLayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -5862,20 +5603,17 @@ class InputLayer(_Table["InputLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = (
-            BindableLayerBase._write(self.base, writer) if self.base is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = BindableLayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[InputLayer].get(present)
-        if known is None or self._extras or type(self) is not InputLayer:
-            return writer.table(InputLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[InputLayer].get(present)
+        if plan is None or self._extras or type(self) is not InputLayer:
+            plan = writer.plan(InputLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5899,12 +5637,8 @@ class InstanceNormalizationLayer(_Table["InstanceNormalizationLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InstanceNormalizationLayer:
         self = _new(InstanceNormalizationLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[InstanceNormalizationLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(InstanceNormalizationLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             InstanceNormalizationDescriptor.decode(reader, at + slot[1])
@@ -5923,30 +5657,26 @@ class InstanceNormalizationLayer(_Table["InstanceNormalizationLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            InstanceNormalizationDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = InstanceNormalizationDescriptor._write(
+                self.descriptor, writer
+            )
             present += 1 << 1
-        known = writer.plans[InstanceNormalizationLayer].get(present)
-        if (
-            known is None
-            or self._extras
-            or type(self) is not InstanceNormalizationLayer
-        ):
-            return writer.table(InstanceNormalizationLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[InstanceNormalizationLayer].get(present)
+        if plan is None or self._extras or type(self) is not InstanceNormalizationLayer:
+            plan = writer.plan(InstanceNormalizationLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5975,14 +5705,8 @@ class InstanceNormalizationDescriptor(_Table["InstanceNormalizationDescriptorVie
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> InstanceNormalizationDescriptor:
         self = _new(InstanceNormalizationDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[InstanceNormalizationDescriptor].get(
-            4 * at - reader.i32[at]
-        )
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(InstanceNormalizationDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.gamma = reader.f32[at + slot[0]] if slot[0] else 0.0
         self.beta = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.eps = reader.f32[at + slot[2]] if slot[2] else 0.0
@@ -6003,30 +5727,32 @@ class InstanceNormalizationDescriptor(_Table["InstanceNormalizationDescriptorVie
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.gamma != 0 or _copysign(1, self.gamma) < 0:
-            values.append(self.gamma)
+        present = 0
+        if self.gamma != 0.0 or _copysign(1.0, self.gamma) < 0.0:
             present += 1 << 0
-        if self.beta != 0 or _copysign(1, self.beta) < 0:
-            values.append(self.beta)
+        if self.beta != 0.0 or _copysign(1.0, self.beta) < 0.0:
             present += 1 << 1
-        if self.eps != 0 or _copysign(1, self.eps) < 0:
-            values.append(self.eps)
+        if self.eps != 0.0 or _copysign(1.0, self.eps) < 0.0:
             present += 1 << 2
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 3
-        known = writer.plans[InstanceNormalizationDescriptor].get(present)
+        plan = writer.plans[InstanceNormalizationDescriptor].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not InstanceNormalizationDescriptor
         ):
-            return writer.table(InstanceNormalizationDescriptor, self, present)
-        code, size, vtable = known
+            plan = writer.plan(InstanceNormalizationDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.gamma if slot[0] else _OMIT,
+            self.beta if slot[1] else _OMIT,
+            self.eps if slot[2] else _OMIT,
+            self.dataLayout or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6053,12 +5779,8 @@ class LogSoftmaxLayer(_Table["LogSoftmaxLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogSoftmaxLayer:
         self = _new(LogSoftmaxLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LogSoftmaxLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LogSoftmaxLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LogSoftmaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6073,26 +5795,24 @@ class LogSoftmaxLayer(_Table["LogSoftmaxLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            LogSoftmaxDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = LogSoftmaxDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[LogSoftmaxLayer].get(present)
-        if known is None or self._extras or type(self) is not LogSoftmaxLayer:
-            return writer.table(LogSoftmaxLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[LogSoftmaxLayer].get(present)
+        if plan is None or self._extras or type(self) is not LogSoftmaxLayer:
+            plan = writer.plan(LogSoftmaxLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6112,12 +5832,8 @@ class LogSoftmaxDescriptor(_Table["LogSoftmaxDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogSoftmaxDescriptor:
         self = _new(LogSoftmaxDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LogSoftmaxDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LogSoftmaxDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.beta = reader.f32[at + slot[0]] if slot[0] else 1.0
         self.axis = reader.i32[at + slot[1]] if slot[1] else -1
         return self
@@ -6130,20 +5846,22 @@ class LogSoftmaxDescriptor(_Table["LogSoftmaxDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.beta != 1.0:
-            values.append(self.beta)
             present += 1 << 0
         if self.axis != -1:
-            values.append(self.axis)
             present += 1 << 1
-        known = writer.plans[LogSoftmaxDescriptor].get(present)
-        if known is None or self._extras or type(self) is not LogSoftmaxDescriptor:
-            return writer.table(LogSoftmaxDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[LogSoftmaxDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not LogSoftmaxDescriptor:
+            plan = writer.plan(LogSoftmaxDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.beta if slot[0] else _OMIT,
+            self.axis if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6168,12 +5886,8 @@ class L2NormalizationLayer(_Table["L2NormalizationLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> L2NormalizationLayer:
         self = _new(L2NormalizationLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[L2NormalizationLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(L2NormalizationLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             L2NormalizationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6188,26 +5902,24 @@ class L2NormalizationLayer(_Table["L2NormalizationLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            L2NormalizationDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = L2NormalizationDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[L2NormalizationLayer].get(present)
-        if known is None or self._extras or type(self) is not L2NormalizationLayer:
-            return writer.table(L2NormalizationLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[L2NormalizationLayer].get(present)
+        if plan is None or self._extras or type(self) is not L2NormalizationLayer:
+            plan = writer.plan(L2NormalizationLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6232,12 +5944,8 @@ class L2NormalizationDescriptor(_Table["L2NormalizationDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> L2NormalizationDescriptor:
         self = _new(L2NormalizationDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[L2NormalizationDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(L2NormalizationDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.dataLayout = (
             _DataLayout[reader.i8[4 * at + slot[0]]] if slot[0] else DataLayout.NCHW
         )
@@ -6252,20 +5960,22 @@ class L2NormalizationDescriptor(_Table["L2NormalizationDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.eps not in (1e-12, 9.999999960041972e-13):
-            values.append(self.eps)
-            present += 1 << 1
+        present = 0
         if self.dataLayout != 1:
-            values.append(self.dataLayout)
             present += 1 << 0
-        known = writer.plans[L2NormalizationDescriptor].get(present)
-        if known is None or self._extras or type(self) is not L2NormalizationDescriptor:
-            return writer.table(L2NormalizationDescriptor, self, present)
-        code, size, vtable = known
+        if self.eps not in (1e-12, 9.999999960041972e-13):
+            present += 1 << 1
+        plan = writer.plans[L2NormalizationDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not L2NormalizationDescriptor:
+            plan = writer.plan(L2NormalizationDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.eps if slot[1] else _OMIT,
+            self.dataLayout if slot[0] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6286,12 +5996,8 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogicalBinaryDescriptor:
         self = _new(LogicalBinaryDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LogicalBinaryDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LogicalBinaryDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.operation = (
             _LogicalBinaryOperation[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -6311,17 +6017,15 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.operation != 0:
-            values.append(self.operation)
             present += 1 << 0
-        known = writer.plans[LogicalBinaryDescriptor].get(present)
-        if known is None or self._extras or type(self) is not LogicalBinaryDescriptor:
-            return writer.table(LogicalBinaryDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[LogicalBinaryDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not LogicalBinaryDescriptor:
+            plan = writer.plan(LogicalBinaryDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.operation or _OMIT))
         return at
 
 
@@ -6345,12 +6049,8 @@ class LogicalBinaryLayer(_Table["LogicalBinaryLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LogicalBinaryLayer:
         self = _new(LogicalBinaryLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LogicalBinaryLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LogicalBinaryLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LogicalBinaryDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6365,26 +6065,24 @@ class LogicalBinaryLayer(_Table["LogicalBinaryLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            LogicalBinaryDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = LogicalBinaryDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[LogicalBinaryLayer].get(present)
-        if known is None or self._extras or type(self) is not LogicalBinaryLayer:
-            return writer.table(LogicalBinaryLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[LogicalBinaryLayer].get(present)
+        if plan is None or self._extras or type(self) is not LogicalBinaryLayer:
+            plan = writer.plan(LogicalBinaryLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6403,12 +6101,8 @@ class MinimumLayer(_Table["MinimumLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MinimumLayer:
         self = _new(MinimumLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[MinimumLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(MinimumLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6419,18 +6113,17 @@ class MinimumLayer(_Table["MinimumLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[MinimumLayer].get(present)
-        if known is None or self._extras or type(self) is not MinimumLayer:
-            return writer.table(MinimumLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[MinimumLayer].get(present)
+        if plan is None or self._extras or type(self) is not MinimumLayer:
+            plan = writer.plan(MinimumLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -6448,12 +6141,8 @@ class MaximumLayer(_Table["MaximumLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MaximumLayer:
         self = _new(MaximumLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[MaximumLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(MaximumLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6464,18 +6153,17 @@ class MaximumLayer(_Table["MaximumLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[MaximumLayer].get(present)
-        if known is None or self._extras or type(self) is not MaximumLayer:
-            return writer.table(MaximumLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[MaximumLayer].get(present)
+        if plan is None or self._extras or type(self) is not MaximumLayer:
+            plan = writer.plan(MaximumLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -6493,12 +6181,8 @@ class MultiplicationLayer(_Table["MultiplicationLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MultiplicationLayer:
         self = _new(MultiplicationLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[MultiplicationLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(MultiplicationLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -6509,18 +6193,17 @@ class MultiplicationLayer(_Table["MultiplicationLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[MultiplicationLayer].get(present)
-        if known is None or self._extras or type(self) is not MultiplicationLayer:
-            return writer.table(MultiplicationLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[MultiplicationLayer].get(present)
+        if plan is None or self._extras or type(self) is not MultiplicationLayer:
+            plan = writer.plan(MultiplicationLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -6544,12 +6227,8 @@ class Pooling2dLayer(_Table["Pooling2dLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling2dLayer:
         self = _new(Pooling2dLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Pooling2dLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Pooling2dLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Pooling2dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6564,26 +6243,24 @@ class Pooling2dLayer(_Table["Pooling2dLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            Pooling2dDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = Pooling2dDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[Pooling2dLayer].get(present)
-        if known is None or self._extras or type(self) is not Pooling2dLayer:
-            return writer.table(Pooling2dLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Pooling2dLayer].get(present)
+        if plan is None or self._extras or type(self) is not Pooling2dLayer:
+            plan = writer.plan(Pooling2dLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6608,12 +6285,8 @@ class Pooling3dLayer(_Table["Pooling3dLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling3dLayer:
         self = _new(Pooling3dLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Pooling3dLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Pooling3dLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             Pooling3dDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -6628,26 +6301,24 @@ class Pooling3dLayer(_Table["Pooling3dLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            Pooling3dDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = Pooling3dDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[Pooling3dLayer].get(present)
-        if known is None or self._extras or type(self) is not Pooling3dLayer:
-            return writer.table(Pooling3dLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Pooling3dLayer].get(present)
+        if plan is None or self._extras or type(self) is not Pooling3dLayer:
+            plan = writer.plan(Pooling3dLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6705,12 +6376,8 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling2dDescriptor:
         self = _new(Pooling2dDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Pooling2dDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Pooling2dDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.poolType = (
             _PoolingAlgorithm[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -6763,50 +6430,52 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
+        if self.poolType != 0:
+            present += 1 << 0
         if self.padLeft != 0:
-            values.append(self.padLeft)
             present += 1 << 1
         if self.padRight != 0:
-            values.append(self.padRight)
             present += 1 << 2
         if self.padTop != 0:
-            values.append(self.padTop)
             present += 1 << 3
         if self.padBottom != 0:
-            values.append(self.padBottom)
             present += 1 << 4
         if self.poolWidth != 0:
-            values.append(self.poolWidth)
             present += 1 << 5
         if self.poolHeight != 0:
-            values.append(self.poolHeight)
             present += 1 << 6
         if self.strideX != 0:
-            values.append(self.strideX)
             present += 1 << 7
         if self.strideY != 0:
-            values.append(self.strideY)
             present += 1 << 8
-        if self.poolType != 0:
-            values.append(self.poolType)
-            present += 1 << 0
         if self.outputShapeRounding != 0:
-            values.append(self.outputShapeRounding)
             present += 1 << 9
         if self.paddingMethod != 0:
-            values.append(self.paddingMethod)
             present += 1 << 10
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 11
-        known = writer.plans[Pooling2dDescriptor].get(present)
-        if known is None or self._extras or type(self) is not Pooling2dDescriptor:
-            return writer.table(Pooling2dDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Pooling2dDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not Pooling2dDescriptor:
+            plan = writer.plan(Pooling2dDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.padLeft or _OMIT,
+            self.padRight or _OMIT,
+            self.padTop or _OMIT,
+            self.padBottom or _OMIT,
+            self.poolWidth or _OMIT,
+            self.poolHeight or _OMIT,
+            self.strideX or _OMIT,
+            self.strideY or _OMIT,
+            self.poolType or _OMIT,
+            self.outputShapeRounding or _OMIT,
+            self.paddingMethod or _OMIT,
+            self.dataLayout or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6886,12 +6555,8 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Pooling3dDescriptor:
         self = _new(Pooling3dDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Pooling3dDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Pooling3dDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.poolType = (
             _PoolingAlgorithm[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -6952,62 +6617,64 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
+        if self.poolType != 0:
+            present += 1 << 0
         if self.padLeft != 0:
-            values.append(self.padLeft)
             present += 1 << 1
         if self.padRight != 0:
-            values.append(self.padRight)
             present += 1 << 2
         if self.padTop != 0:
-            values.append(self.padTop)
             present += 1 << 3
         if self.padBottom != 0:
-            values.append(self.padBottom)
             present += 1 << 4
         if self.padFront != 0:
-            values.append(self.padFront)
             present += 1 << 5
         if self.padBack != 0:
-            values.append(self.padBack)
             present += 1 << 6
         if self.poolWidth != 0:
-            values.append(self.poolWidth)
             present += 1 << 7
         if self.poolHeight != 0:
-            values.append(self.poolHeight)
             present += 1 << 8
         if self.poolDepth != 0:
-            values.append(self.poolDepth)
             present += 1 << 9
         if self.strideX != 0:
-            values.append(self.strideX)
             present += 1 << 10
         if self.strideY != 0:
-            values.append(self.strideY)
             present += 1 << 11
         if self.strideZ != 0:
-            values.append(self.strideZ)
             present += 1 << 12
-        if self.poolType != 0:
-            values.append(self.poolType)
-            present += 1 << 0
         if self.outputShapeRounding != 0:
-            values.append(self.outputShapeRounding)
             present += 1 << 13
         if self.paddingMethod != 0:
-            values.append(self.paddingMethod)
             present += 1 << 14
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 15
-        known = writer.plans[Pooling3dDescriptor].get(present)
-        if known is None or self._extras or type(self) is not Pooling3dDescriptor:
-            return writer.table(Pooling3dDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Pooling3dDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not Pooling3dDescriptor:
+            plan = writer.plan(Pooling3dDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.padLeft or _OMIT,
+            self.padRight or _OMIT,
+            self.padTop or _OMIT,
+            self.padBottom or _OMIT,
+            self.padFront or _OMIT,
+            self.padBack or _OMIT,
+            self.poolWidth or _OMIT,
+            self.poolHeight or _OMIT,
+            self.poolDepth or _OMIT,
+            self.strideX or _OMIT,
+            self.strideY or _OMIT,
+            self.strideZ or _OMIT,
+            self.poolType or _OMIT,
+            self.outputShapeRounding or _OMIT,
+            self.paddingMethod or _OMIT,
+            self.dataLayout or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7040,12 +6707,8 @@ class QuantizeLayer(_Table["QuantizeLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizeLayer:
         self = _new(QuantizeLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[QuantizeLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(QuantizeLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -7056,18 +6719,17 @@ class QuantizeLayer(_Table["QuantizeLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[QuantizeLayer].get(present)
-        if known is None or self._extras or type(self) is not QuantizeLayer:
-            return writer.table(QuantizeLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[QuantizeLayer].get(present)
+        if plan is None or self._extras or type(self) is not QuantizeLayer:
+            plan = writer.plan(QuantizeLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -7091,12 +6753,8 @@ class SoftmaxLayer(_Table["SoftmaxLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SoftmaxLayer:
         self = _new(SoftmaxLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SoftmaxLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SoftmaxLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SoftmaxDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7111,26 +6769,24 @@ class SoftmaxLayer(_Table["SoftmaxLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            SoftmaxDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = SoftmaxDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[SoftmaxLayer].get(present)
-        if known is None or self._extras or type(self) is not SoftmaxLayer:
-            return writer.table(SoftmaxLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SoftmaxLayer].get(present)
+        if plan is None or self._extras or type(self) is not SoftmaxLayer:
+            plan = writer.plan(SoftmaxLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7150,12 +6806,8 @@ class SoftmaxDescriptor(_Table["SoftmaxDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SoftmaxDescriptor:
         self = _new(SoftmaxDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SoftmaxDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SoftmaxDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.beta = reader.f32[at + slot[0]] if slot[0] else 0.0
         self.axis = reader.i32[at + slot[1]] if slot[1] else -1
         return self
@@ -7168,20 +6820,22 @@ class SoftmaxDescriptor(_Table["SoftmaxDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.beta != 0 or _copysign(1, self.beta) < 0:
-            values.append(self.beta)
+        present = 0
+        if self.beta != 0.0 or _copysign(1.0, self.beta) < 0.0:
             present += 1 << 0
         if self.axis != -1:
-            values.append(self.axis)
             present += 1 << 1
-        known = writer.plans[SoftmaxDescriptor].get(present)
-        if known is None or self._extras or type(self) is not SoftmaxDescriptor:
-            return writer.table(SoftmaxDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SoftmaxDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not SoftmaxDescriptor:
+            plan = writer.plan(SoftmaxDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.beta if slot[0] else _OMIT,
+            self.axis if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7210,12 +6864,8 @@ class DepthwiseConvolution2dLayer(_Table["DepthwiseConvolution2dLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthwiseConvolution2dLayer:
         self = _new(DepthwiseConvolution2dLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[DepthwiseConvolution2dLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(DepthwiseConvolution2dLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
@@ -7239,42 +6889,38 @@ class DepthwiseConvolution2dLayer(_Table["DepthwiseConvolution2dLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            DepthwiseConvolution2dDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        weights_at = (
-            ConstTensor._write(self.weights, writer) if self.weights is not None else 0
-        )
-        biases_at = (
-            ConstTensor._write(self.biases, writer) if self.biases is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = DepthwiseConvolution2dDescriptor._write(
+                self.descriptor, writer
+            )
             present += 1 << 1
-        if weights_at:
-            values.append((at := at + 4) - weights_at)
+        if self.weights is not None:
+            weights_at = ConstTensor._write(self.weights, writer)
             present += 1 << 2
-        if biases_at:
-            values.append((at := at + 4) - biases_at)
+        if self.biases is not None:
+            biases_at = ConstTensor._write(self.biases, writer)
             present += 1 << 3
-        known = writer.plans[DepthwiseConvolution2dLayer].get(present)
+        plan = writer.plans[DepthwiseConvolution2dLayer].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not DepthwiseConvolution2dLayer
         ):
-            return writer.table(DepthwiseConvolution2dLayer, self, present)
-        code, size, vtable = known
+            plan = writer.plan(DepthwiseConvolution2dLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - weights_at - slot[2] if slot[2] else _OMIT,
+            at - biases_at - slot[3] if slot[3] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7328,14 +6974,8 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DepthwiseConvolution2dDescriptor:
         self = _new(DepthwiseConvolution2dDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[DepthwiseConvolution2dDescriptor].get(
-            4 * at - reader.i32[at]
-        )
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(DepthwiseConvolution2dDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -7368,48 +7008,50 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.padLeft != 0:
-            values.append(self.padLeft)
             present += 1 << 0
         if self.padRight != 0:
-            values.append(self.padRight)
             present += 1 << 1
         if self.padTop != 0:
-            values.append(self.padTop)
             present += 1 << 2
         if self.padBottom != 0:
-            values.append(self.padBottom)
             present += 1 << 3
         if self.strideX != 0:
-            values.append(self.strideX)
             present += 1 << 4
         if self.strideY != 0:
-            values.append(self.strideY)
             present += 1 << 5
         if self.dilationX != 1:
-            values.append(self.dilationX)
             present += 1 << 6
         if self.dilationY != 1:
-            values.append(self.dilationY)
             present += 1 << 7
         if self.biasEnabled is not False:
-            values.append(_BIT[self.biasEnabled])
             present += 1 << 8
         if self.dataLayout != 1:
-            values.append(self.dataLayout)
             present += 1 << 9
-        known = writer.plans[DepthwiseConvolution2dDescriptor].get(present)
+        plan = writer.plans[DepthwiseConvolution2dDescriptor].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not DepthwiseConvolution2dDescriptor
         ):
-            return writer.table(DepthwiseConvolution2dDescriptor, self, present)
-        code, size, vtable = known
+            plan = writer.plan(DepthwiseConvolution2dDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.padLeft or _OMIT,
+            self.padRight or _OMIT,
+            self.padTop or _OMIT,
+            self.padBottom or _OMIT,
+            self.strideX or _OMIT,
+            self.strideY or _OMIT,
+            self.dilationX if slot[6] else _OMIT,
+            self.dilationY if slot[7] else _OMIT,
+            _BIT[self.biasEnabled] if slot[8] else _OMIT,
+            self.dataLayout if slot[9] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7438,12 +7080,8 @@ class OutputLayer(_Table["OutputLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OutputLayer:
         self = _new(OutputLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[OutputLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(OutputLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = BindableLayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -7454,20 +7092,17 @@ class OutputLayer(_Table["OutputLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = (
-            BindableLayerBase._write(self.base, writer) if self.base is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = BindableLayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[OutputLayer].get(present)
-        if known is None or self._extras or type(self) is not OutputLayer:
-            return writer.table(OutputLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[OutputLayer].get(present)
+        if plan is None or self._extras or type(self) is not OutputLayer:
+            plan = writer.plan(OutputLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -7491,12 +7126,8 @@ class ReshapeLayer(_Table["ReshapeLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReshapeLayer:
         self = _new(ReshapeLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ReshapeLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ReshapeLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ReshapeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7511,26 +7142,24 @@ class ReshapeLayer(_Table["ReshapeLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ReshapeDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ReshapeDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ReshapeLayer].get(present)
-        if known is None or self._extras or type(self) is not ReshapeLayer:
-            return writer.table(ReshapeLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ReshapeLayer].get(present)
+        if plan is None or self._extras or type(self) is not ReshapeLayer:
+            plan = writer.plan(ReshapeLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7549,12 +7178,8 @@ class ReshapeDescriptor(_Table["ReshapeDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReshapeDescriptor:
         self = _new(ReshapeDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ReshapeDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ReshapeDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.targetShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -7567,22 +7192,17 @@ class ReshapeDescriptor(_Table["ReshapeDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        targetShape_at = (
-            writer.numbers(self.targetShape, _UINTS)
-            if self.targetShape is not _UINTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if targetShape_at:
-            values.append((at := at + 4) - targetShape_at)
+        present = 0
+        if self.targetShape is not _UINTS.absent:
+            targetShape_at = writer.numbers(self.targetShape, _UINTS)
             present += 1 << 0
-        known = writer.plans[ReshapeDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ReshapeDescriptor:
-            return writer.table(ReshapeDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ReshapeDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ReshapeDescriptor:
+            plan = writer.plan(ReshapeDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - targetShape_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -7606,12 +7226,8 @@ class PermuteLayer(_Table["PermuteLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PermuteLayer:
         self = _new(PermuteLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[PermuteLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(PermuteLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             PermuteDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7626,26 +7242,24 @@ class PermuteLayer(_Table["PermuteLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            PermuteDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = PermuteDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[PermuteLayer].get(present)
-        if known is None or self._extras or type(self) is not PermuteLayer:
-            return writer.table(PermuteLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[PermuteLayer].get(present)
+        if plan is None or self._extras or type(self) is not PermuteLayer:
+            plan = writer.plan(PermuteLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7664,12 +7278,8 @@ class PermuteDescriptor(_Table["PermuteDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PermuteDescriptor:
         self = _new(PermuteDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[PermuteDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(PermuteDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.dimMappings = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -7682,22 +7292,17 @@ class PermuteDescriptor(_Table["PermuteDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        dimMappings_at = (
-            writer.numbers(self.dimMappings, _UINTS)
-            if self.dimMappings is not _UINTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if dimMappings_at:
-            values.append((at := at + 4) - dimMappings_at)
+        present = 0
+        if self.dimMappings is not _UINTS.absent:
+            dimMappings_at = writer.numbers(self.dimMappings, _UINTS)
             present += 1 << 0
-        known = writer.plans[PermuteDescriptor].get(present)
-        if known is None or self._extras or type(self) is not PermuteDescriptor:
-            return writer.table(PermuteDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[PermuteDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not PermuteDescriptor:
+            plan = writer.plan(PermuteDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - dimMappings_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -7715,12 +7320,8 @@ class ShapeLayer(_Table["ShapeLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ShapeLayer:
         self = _new(ShapeLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ShapeLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ShapeLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -7731,18 +7332,17 @@ class ShapeLayer(_Table["ShapeLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[ShapeLayer].get(present)
-        if known is None or self._extras or type(self) is not ShapeLayer:
-            return writer.table(ShapeLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ShapeLayer].get(present)
+        if plan is None or self._extras or type(self) is not ShapeLayer:
+            plan = writer.plan(ShapeLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -7766,12 +7366,8 @@ class SpaceToBatchNdLayer(_Table["SpaceToBatchNdLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToBatchNdLayer:
         self = _new(SpaceToBatchNdLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SpaceToBatchNdLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SpaceToBatchNdLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SpaceToBatchNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7786,26 +7382,24 @@ class SpaceToBatchNdLayer(_Table["SpaceToBatchNdLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            SpaceToBatchNdDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = SpaceToBatchNdDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[SpaceToBatchNdLayer].get(present)
-        if known is None or self._extras or type(self) is not SpaceToBatchNdLayer:
-            return writer.table(SpaceToBatchNdLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SpaceToBatchNdLayer].get(present)
+        if plan is None or self._extras or type(self) is not SpaceToBatchNdLayer:
+            plan = writer.plan(SpaceToBatchNdLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7832,12 +7426,8 @@ class SpaceToBatchNdDescriptor(_Table["SpaceToBatchNdDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToBatchNdDescriptor:
         self = _new(SpaceToBatchNdDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SpaceToBatchNdDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SpaceToBatchNdDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.blockShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -7858,33 +7448,27 @@ class SpaceToBatchNdDescriptor(_Table["SpaceToBatchNdDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        blockShape_at = (
-            writer.numbers(self.blockShape, _UINTS)
-            if self.blockShape is not _UINTS.absent
-            else 0
-        )
-        padList_at = (
-            writer.numbers(self.padList, _UINTS)
-            if self.padList is not _UINTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if blockShape_at:
-            values.append((at := at + 4) - blockShape_at)
+        present = 0
+        if self.blockShape is not _UINTS.absent:
+            blockShape_at = writer.numbers(self.blockShape, _UINTS)
             present += 1 << 0
-        if padList_at:
-            values.append((at := at + 4) - padList_at)
+        if self.padList is not _UINTS.absent:
+            padList_at = writer.numbers(self.padList, _UINTS)
             present += 1 << 1
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 2
-        known = writer.plans[SpaceToBatchNdDescriptor].get(present)
-        if known is None or self._extras or type(self) is not SpaceToBatchNdDescriptor:
-            return writer.table(SpaceToBatchNdDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SpaceToBatchNdDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not SpaceToBatchNdDescriptor:
+            plan = writer.plan(SpaceToBatchNdDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - blockShape_at - slot[0] if slot[0] else _OMIT,
+            at - padList_at - slot[1] if slot[1] else _OMIT,
+            self.dataLayout or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7910,12 +7494,8 @@ class SpaceToDepthLayer(_Table["SpaceToDepthLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToDepthLayer:
         self = _new(SpaceToDepthLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SpaceToDepthLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SpaceToDepthLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SpaceToDepthDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -7930,26 +7510,24 @@ class SpaceToDepthLayer(_Table["SpaceToDepthLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            SpaceToDepthDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = SpaceToDepthDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[SpaceToDepthLayer].get(present)
-        if known is None or self._extras or type(self) is not SpaceToDepthLayer:
-            return writer.table(SpaceToDepthLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SpaceToDepthLayer].get(present)
+        if plan is None or self._extras or type(self) is not SpaceToDepthLayer:
+            plan = writer.plan(SpaceToDepthLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -7971,12 +7549,8 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SpaceToDepthDescriptor:
         self = _new(SpaceToDepthDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SpaceToDepthDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SpaceToDepthDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.blockSize = reader.u32[at + slot[0]] if slot[0] else 0
         self.dataLayout = (
             _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
@@ -7991,20 +7565,18 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.blockSize != 0:
-            values.append(self.blockSize)
             present += 1 << 0
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 1
-        known = writer.plans[SpaceToDepthDescriptor].get(present)
-        if known is None or self._extras or type(self) is not SpaceToDepthDescriptor:
-            return writer.table(SpaceToDepthDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SpaceToDepthDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not SpaceToDepthDescriptor:
+            plan = writer.plan(SpaceToDepthDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, self.blockSize or _OMIT, self.dataLayout or _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -8023,12 +7595,8 @@ class SubtractionLayer(_Table["SubtractionLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SubtractionLayer:
         self = _new(SubtractionLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SubtractionLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SubtractionLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -8039,18 +7607,17 @@ class SubtractionLayer(_Table["SubtractionLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[SubtractionLayer].get(present)
-        if known is None or self._extras or type(self) is not SubtractionLayer:
-            return writer.table(SubtractionLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SubtractionLayer].get(present)
+        if plan is None or self._extras or type(self) is not SubtractionLayer:
+            plan = writer.plan(SubtractionLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -8074,12 +7641,8 @@ class BatchToSpaceNdLayer(_Table["BatchToSpaceNdLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchToSpaceNdLayer:
         self = _new(BatchToSpaceNdLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BatchToSpaceNdLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BatchToSpaceNdLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             BatchToSpaceNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8094,26 +7657,24 @@ class BatchToSpaceNdLayer(_Table["BatchToSpaceNdLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            BatchToSpaceNdDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = BatchToSpaceNdDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[BatchToSpaceNdLayer].get(present)
-        if known is None or self._extras or type(self) is not BatchToSpaceNdLayer:
-            return writer.table(BatchToSpaceNdLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[BatchToSpaceNdLayer].get(present)
+        if plan is None or self._extras or type(self) is not BatchToSpaceNdLayer:
+            plan = writer.plan(BatchToSpaceNdLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8140,12 +7701,8 @@ class BatchToSpaceNdDescriptor(_Table["BatchToSpaceNdDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchToSpaceNdDescriptor:
         self = _new(BatchToSpaceNdDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BatchToSpaceNdDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BatchToSpaceNdDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.blockShape = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -8164,31 +7721,27 @@ class BatchToSpaceNdDescriptor(_Table["BatchToSpaceNdDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        blockShape_at = (
-            writer.numbers(self.blockShape, _UINTS)
-            if self.blockShape is not _UINTS.absent
-            else 0
-        )
-        crops_at = (
-            writer.numbers(self.crops, _UINTS) if self.crops is not _UINTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if blockShape_at:
-            values.append((at := at + 4) - blockShape_at)
+        present = 0
+        if self.blockShape is not _UINTS.absent:
+            blockShape_at = writer.numbers(self.blockShape, _UINTS)
             present += 1 << 0
-        if crops_at:
-            values.append((at := at + 4) - crops_at)
+        if self.crops is not _UINTS.absent:
+            crops_at = writer.numbers(self.crops, _UINTS)
             present += 1 << 1
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 2
-        known = writer.plans[BatchToSpaceNdDescriptor].get(present)
-        if known is None or self._extras or type(self) is not BatchToSpaceNdDescriptor:
-            return writer.table(BatchToSpaceNdDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[BatchToSpaceNdDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not BatchToSpaceNdDescriptor:
+            plan = writer.plan(BatchToSpaceNdDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - blockShape_at - slot[0] if slot[0] else _OMIT,
+            at - crops_at - slot[1] if slot[1] else _OMIT,
+            self.dataLayout or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8214,12 +7767,8 @@ class NormalizationLayer(_Table["NormalizationLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> NormalizationLayer:
         self = _new(NormalizationLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[NormalizationLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(NormalizationLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             NormalizationDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8234,26 +7783,24 @@ class NormalizationLayer(_Table["NormalizationLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            NormalizationDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = NormalizationDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[NormalizationLayer].get(present)
-        if known is None or self._extras or type(self) is not NormalizationLayer:
-            return writer.table(NormalizationLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[NormalizationLayer].get(present)
+        if plan is None or self._extras or type(self) is not NormalizationLayer:
+            plan = writer.plan(NormalizationLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8296,12 +7843,8 @@ class NormalizationDescriptor(_Table["NormalizationDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> NormalizationDescriptor:
         self = _new(NormalizationDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[NormalizationDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(NormalizationDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.normChannelType = (
             _NormalizationAlgorithmChannel[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -8344,35 +7887,37 @@ class NormalizationDescriptor(_Table["NormalizationDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.normSize != 0:
-            values.append(self.normSize)
-            present += 1 << 2
-        if self.alpha != 0 or _copysign(1, self.alpha) < 0:
-            values.append(self.alpha)
-            present += 1 << 3
-        if self.beta != 0 or _copysign(1, self.beta) < 0:
-            values.append(self.beta)
-            present += 1 << 4
-        if self.k != 0 or _copysign(1, self.k) < 0:
-            values.append(self.k)
-            present += 1 << 5
+        present = 0
         if self.normChannelType != 0:
-            values.append(self.normChannelType)
             present += 1 << 0
         if self.normMethodType != 0:
-            values.append(self.normMethodType)
             present += 1 << 1
+        if self.normSize != 0:
+            present += 1 << 2
+        if self.alpha != 0.0 or _copysign(1.0, self.alpha) < 0.0:
+            present += 1 << 3
+        if self.beta != 0.0 or _copysign(1.0, self.beta) < 0.0:
+            present += 1 << 4
+        if self.k != 0.0 or _copysign(1.0, self.k) < 0.0:
+            present += 1 << 5
         if self.dataLayout != 1:
-            values.append(self.dataLayout)
             present += 1 << 6
-        known = writer.plans[NormalizationDescriptor].get(present)
-        if known is None or self._extras or type(self) is not NormalizationDescriptor:
-            return writer.table(NormalizationDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[NormalizationDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not NormalizationDescriptor:
+            plan = writer.plan(NormalizationDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.normSize or _OMIT,
+            self.alpha if slot[3] else _OMIT,
+            self.beta if slot[4] else _OMIT,
+            self.k if slot[5] else _OMIT,
+            self.normChannelType or _OMIT,
+            self.normMethodType or _OMIT,
+            self.dataLayout if slot[6] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8399,12 +7944,8 @@ class MeanLayer(_Table["MeanLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MeanLayer:
         self = _new(MeanLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[MeanLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(MeanLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             MeanDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8419,26 +7960,24 @@ class MeanLayer(_Table["MeanLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            MeanDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = MeanDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[MeanLayer].get(present)
-        if known is None or self._extras or type(self) is not MeanLayer:
-            return writer.table(MeanLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[MeanLayer].get(present)
+        if plan is None or self._extras or type(self) is not MeanLayer:
+            plan = writer.plan(MeanLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8460,12 +7999,8 @@ class MeanDescriptor(_Table["MeanDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MeanDescriptor:
         self = _new(MeanDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[MeanDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(MeanDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.axis = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         self.keepDims = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         return self
@@ -8478,23 +8013,23 @@ class MeanDescriptor(_Table["MeanDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        axis_at = (
-            writer.numbers(self.axis, _UINTS) if self.axis is not _UINTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if axis_at:
-            values.append((at := at + 4) - axis_at)
+        present = 0
+        if self.axis is not _UINTS.absent:
+            axis_at = writer.numbers(self.axis, _UINTS)
             present += 1 << 0
         if self.keepDims is not False:
-            values.append(_BIT[self.keepDims])
             present += 1 << 1
-        known = writer.plans[MeanDescriptor].get(present)
-        if known is None or self._extras or type(self) is not MeanDescriptor:
-            return writer.table(MeanDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[MeanDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not MeanDescriptor:
+            plan = writer.plan(MeanDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - axis_at - slot[0] if slot[0] else _OMIT,
+            _BIT[self.keepDims] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8516,12 +8051,8 @@ class PadLayer(_Table["PadLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadLayer:
         self = _new(PadLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[PadLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(PadLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             PadDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8536,26 +8067,24 @@ class PadLayer(_Table["PadLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            PadDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = PadDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[PadLayer].get(present)
-        if known is None or self._extras or type(self) is not PadLayer:
-            return writer.table(PadLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[PadLayer].get(present)
+        if plan is None or self._extras or type(self) is not PadLayer:
+            plan = writer.plan(PadLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8582,12 +8111,8 @@ class PadDescriptor(_Table["PadDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadDescriptor:
         self = _new(PadDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[PadDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(PadDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.padList = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -8610,28 +8135,26 @@ class PadDescriptor(_Table["PadDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        padList_at = (
-            writer.numbers(self.padList, _UINTS)
-            if self.padList is not _UINTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if padList_at:
-            values.append((at := at + 4) - padList_at)
+        present = 0
+        if self.padList is not _UINTS.absent:
+            padList_at = writer.numbers(self.padList, _UINTS)
             present += 1 << 0
-        if self.padValue != 0 or _copysign(1, self.padValue) < 0:
-            values.append(self.padValue)
+        if self.padValue != 0.0 or _copysign(1.0, self.padValue) < 0.0:
             present += 1 << 1
         if self.paddingMode != 0:
-            values.append(self.paddingMode)
             present += 1 << 2
-        known = writer.plans[PadDescriptor].get(present)
-        if known is None or self._extras or type(self) is not PadDescriptor:
-            return writer.table(PadDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[PadDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not PadDescriptor:
+            plan = writer.plan(PadDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - padList_at - slot[0] if slot[0] else _OMIT,
+            self.padValue if slot[1] else _OMIT,
+            self.paddingMode or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8651,12 +8174,8 @@ class RsqrtLayer(_Table["RsqrtLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> RsqrtLayer:
         self = _new(RsqrtLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[RsqrtLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(RsqrtLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -8667,18 +8186,17 @@ class RsqrtLayer(_Table["RsqrtLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[RsqrtLayer].get(present)
-        if known is None or self._extras or type(self) is not RsqrtLayer:
-            return writer.table(RsqrtLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[RsqrtLayer].get(present)
+        if plan is None or self._extras or type(self) is not RsqrtLayer:
+            plan = writer.plan(RsqrtLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -8710,12 +8228,8 @@ class BatchNormalizationLayer(_Table["BatchNormalizationLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormalizationLayer:
         self = _new(BatchNormalizationLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BatchNormalizationLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BatchNormalizationLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
@@ -8741,48 +8255,40 @@ class BatchNormalizationLayer(_Table["BatchNormalizationLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            BatchNormalizationDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        mean_at = ConstTensor._write(self.mean, writer) if self.mean is not None else 0
-        variance_at = (
-            ConstTensor._write(self.variance, writer)
-            if self.variance is not None
-            else 0
-        )
-        beta_at = ConstTensor._write(self.beta, writer) if self.beta is not None else 0
-        gamma_at = (
-            ConstTensor._write(self.gamma, writer) if self.gamma is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = BatchNormalizationDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        if mean_at:
-            values.append((at := at + 4) - mean_at)
+        if self.mean is not None:
+            mean_at = ConstTensor._write(self.mean, writer)
             present += 1 << 2
-        if variance_at:
-            values.append((at := at + 4) - variance_at)
+        if self.variance is not None:
+            variance_at = ConstTensor._write(self.variance, writer)
             present += 1 << 3
-        if beta_at:
-            values.append((at := at + 4) - beta_at)
+        if self.beta is not None:
+            beta_at = ConstTensor._write(self.beta, writer)
             present += 1 << 4
-        if gamma_at:
-            values.append((at := at + 4) - gamma_at)
+        if self.gamma is not None:
+            gamma_at = ConstTensor._write(self.gamma, writer)
             present += 1 << 5
-        known = writer.plans[BatchNormalizationLayer].get(present)
-        if known is None or self._extras or type(self) is not BatchNormalizationLayer:
-            return writer.table(BatchNormalizationLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[BatchNormalizationLayer].get(present)
+        if plan is None or self._extras or type(self) is not BatchNormalizationLayer:
+            plan = writer.plan(BatchNormalizationLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - mean_at - slot[2] if slot[2] else _OMIT,
+            at - variance_at - slot[3] if slot[3] else _OMIT,
+            at - beta_at - slot[4] if slot[4] else _OMIT,
+            at - gamma_at - slot[5] if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8808,12 +8314,8 @@ class BatchNormalizationDescriptor(_Table["BatchNormalizationDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormalizationDescriptor:
         self = _new(BatchNormalizationDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BatchNormalizationDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BatchNormalizationDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.eps = reader.f32[at + slot[0]] if slot[0] else 0.0
         self.dataLayout = (
             _DataLayout[reader.i8[4 * at + slot[1]]] if slot[1] else DataLayout.NHWC
@@ -8828,24 +8330,24 @@ class BatchNormalizationDescriptor(_Table["BatchNormalizationDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.eps != 0 or _copysign(1, self.eps) < 0:
-            values.append(self.eps)
+        present = 0
+        if self.eps != 0.0 or _copysign(1.0, self.eps) < 0.0:
             present += 1 << 0
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 1
-        known = writer.plans[BatchNormalizationDescriptor].get(present)
+        plan = writer.plans[BatchNormalizationDescriptor].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not BatchNormalizationDescriptor
         ):
-            return writer.table(BatchNormalizationDescriptor, self, present)
-        code, size, vtable = known
+            plan = writer.plan(BatchNormalizationDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at, self.eps if slot[0] else _OMIT, self.dataLayout or _OMIT
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8870,12 +8372,8 @@ class ResizeBilinearLayer(_Table["ResizeBilinearLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeBilinearLayer:
         self = _new(ResizeBilinearLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ResizeBilinearLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ResizeBilinearLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ResizeBilinearDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -8890,26 +8388,24 @@ class ResizeBilinearLayer(_Table["ResizeBilinearLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ResizeBilinearDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ResizeBilinearDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ResizeBilinearLayer].get(present)
-        if known is None or self._extras or type(self) is not ResizeBilinearLayer:
-            return writer.table(ResizeBilinearLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ResizeBilinearLayer].get(present)
+        if plan is None or self._extras or type(self) is not ResizeBilinearLayer:
+            plan = writer.plan(ResizeBilinearLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -8946,12 +8442,8 @@ class ResizeBilinearDescriptor(_Table["ResizeBilinearDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeBilinearDescriptor:
         self = _new(ResizeBilinearDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ResizeBilinearDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ResizeBilinearDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.targetWidth = reader.u32[at + slot[0]] if slot[0] else 0
         self.targetHeight = reader.u32[at + slot[1]] if slot[1] else 0
         self.dataLayout = (
@@ -8972,29 +8464,31 @@ class ResizeBilinearDescriptor(_Table["ResizeBilinearDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.targetWidth != 0:
-            values.append(self.targetWidth)
             present += 1 << 0
         if self.targetHeight != 0:
-            values.append(self.targetHeight)
             present += 1 << 1
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 2
         if self.alignCorners is not False:
-            values.append(_BIT[self.alignCorners])
             present += 1 << 3
         if self.halfPixelCenters is not False:
-            values.append(_BIT[self.halfPixelCenters])
             present += 1 << 4
-        known = writer.plans[ResizeBilinearDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ResizeBilinearDescriptor:
-            return writer.table(ResizeBilinearDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ResizeBilinearDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ResizeBilinearDescriptor:
+            plan = writer.plan(ResizeBilinearDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.targetWidth or _OMIT,
+            self.targetHeight or _OMIT,
+            self.dataLayout or _OMIT,
+            _BIT[self.alignCorners] if slot[3] else _OMIT,
+            _BIT[self.halfPixelCenters] if slot[4] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9022,12 +8516,8 @@ class SliceLayer(_Table["SliceLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SliceLayer:
         self = _new(SliceLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SliceLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SliceLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             SliceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9042,26 +8532,24 @@ class SliceLayer(_Table["SliceLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            SliceDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = SliceDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[SliceLayer].get(present)
-        if known is None or self._extras or type(self) is not SliceLayer:
-            return writer.table(SliceLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SliceLayer].get(present)
+        if plan is None or self._extras or type(self) is not SliceLayer:
+            plan = writer.plan(SliceLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9086,12 +8574,8 @@ class SliceDescriptor(_Table["SliceDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SliceDescriptor:
         self = _new(SliceDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SliceDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SliceDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.begin = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         self.size = reader.numbers(at + slot[1], _UINTS) if slot[1] else _UINTS.absent
         return self
@@ -9104,26 +8588,24 @@ class SliceDescriptor(_Table["SliceDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        begin_at = (
-            writer.numbers(self.begin, _UINTS) if self.begin is not _UINTS.absent else 0
-        )
-        size_at = (
-            writer.numbers(self.size, _UINTS) if self.size is not _UINTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if begin_at:
-            values.append((at := at + 4) - begin_at)
+        present = 0
+        if self.begin is not _UINTS.absent:
+            begin_at = writer.numbers(self.begin, _UINTS)
             present += 1 << 0
-        if size_at:
-            values.append((at := at + 4) - size_at)
+        if self.size is not _UINTS.absent:
+            size_at = writer.numbers(self.size, _UINTS)
             present += 1 << 1
-        known = writer.plans[SliceDescriptor].get(present)
-        if known is None or self._extras or type(self) is not SliceDescriptor:
-            return writer.table(SliceDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SliceDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not SliceDescriptor:
+            plan = writer.plan(SliceDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - begin_at - slot[0] if slot[0] else _OMIT,
+            at - size_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9148,12 +8630,8 @@ class StridedSliceLayer(_Table["StridedSliceLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StridedSliceLayer:
         self = _new(StridedSliceLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[StridedSliceLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(StridedSliceLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StridedSliceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9168,26 +8646,24 @@ class StridedSliceLayer(_Table["StridedSliceLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            StridedSliceDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = StridedSliceDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[StridedSliceLayer].get(present)
-        if known is None or self._extras or type(self) is not StridedSliceLayer:
-            return writer.table(StridedSliceLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[StridedSliceLayer].get(present)
+        if plan is None or self._extras or type(self) is not StridedSliceLayer:
+            plan = writer.plan(StridedSliceLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9236,12 +8712,8 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StridedSliceDescriptor:
         self = _new(StridedSliceDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[StridedSliceDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(StridedSliceDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.begin = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         self.end = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         self.stride = reader.numbers(at + slot[2], _INTS) if slot[2] else _INTS.absent
@@ -9270,48 +8742,46 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        begin_at = (
-            writer.numbers(self.begin, _INTS) if self.begin is not _INTS.absent else 0
-        )
-        end_at = writer.numbers(self.end, _INTS) if self.end is not _INTS.absent else 0
-        stride_at = (
-            writer.numbers(self.stride, _INTS) if self.stride is not _INTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if begin_at:
-            values.append((at := at + 4) - begin_at)
+        present = 0
+        if self.begin is not _INTS.absent:
+            begin_at = writer.numbers(self.begin, _INTS)
             present += 1 << 0
-        if end_at:
-            values.append((at := at + 4) - end_at)
+        if self.end is not _INTS.absent:
+            end_at = writer.numbers(self.end, _INTS)
             present += 1 << 1
-        if stride_at:
-            values.append((at := at + 4) - stride_at)
+        if self.stride is not _INTS.absent:
+            stride_at = writer.numbers(self.stride, _INTS)
             present += 1 << 2
         if self.beginMask != 0:
-            values.append(self.beginMask)
             present += 1 << 3
         if self.endMask != 0:
-            values.append(self.endMask)
             present += 1 << 4
         if self.shrinkAxisMask != 0:
-            values.append(self.shrinkAxisMask)
             present += 1 << 5
         if self.ellipsisMask != 0:
-            values.append(self.ellipsisMask)
             present += 1 << 6
         if self.newAxisMask != 0:
-            values.append(self.newAxisMask)
             present += 1 << 7
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 8
-        known = writer.plans[StridedSliceDescriptor].get(present)
-        if known is None or self._extras or type(self) is not StridedSliceDescriptor:
-            return writer.table(StridedSliceDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[StridedSliceDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not StridedSliceDescriptor:
+            plan = writer.plan(StridedSliceDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - begin_at - slot[0] if slot[0] else _OMIT,
+            at - end_at - slot[1] if slot[1] else _OMIT,
+            at - stride_at - slot[2] if slot[2] else _OMIT,
+            self.beginMask or _OMIT,
+            self.endMask or _OMIT,
+            self.shrinkAxisMask or _OMIT,
+            self.ellipsisMask or _OMIT,
+            self.newAxisMask or _OMIT,
+            self.dataLayout or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9343,12 +8813,8 @@ class ConcatLayer(_Table["ConcatLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConcatLayer:
         self = _new(ConcatLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ConcatLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ConcatLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             OriginsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9363,26 +8829,24 @@ class ConcatLayer(_Table["ConcatLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            OriginsDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = OriginsDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ConcatLayer].get(present)
-        if known is None or self._extras or type(self) is not ConcatLayer:
-            return writer.table(ConcatLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ConcatLayer].get(present)
+        if plan is None or self._extras or type(self) is not ConcatLayer:
+            plan = writer.plan(ConcatLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9407,12 +8871,8 @@ class MergerLayer(_Table["MergerLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MergerLayer:
         self = _new(MergerLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[MergerLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(MergerLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             OriginsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9427,26 +8887,24 @@ class MergerLayer(_Table["MergerLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            OriginsDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = OriginsDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[MergerLayer].get(present)
-        if known is None or self._extras or type(self) is not MergerLayer:
-            return writer.table(MergerLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[MergerLayer].get(present)
+        if plan is None or self._extras or type(self) is not MergerLayer:
+            plan = writer.plan(MergerLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9465,12 +8923,8 @@ class UintVector(_Table["UintVectorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> UintVector:
         self = _new(UintVector)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[UintVector].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(UintVector, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         return self
 
@@ -9481,20 +8935,17 @@ class UintVector(_Table["UintVectorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        data_at = (
-            writer.numbers(self.data, _UINTS) if self.data is not _UINTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if data_at:
-            values.append((at := at + 4) - data_at)
+        present = 0
+        if self.data is not _UINTS.absent:
+            data_at = writer.numbers(self.data, _UINTS)
             present += 1 << 0
-        known = writer.plans[UintVector].get(present)
-        if known is None or self._extras or type(self) is not UintVector:
-            return writer.table(UintVector, self, present)
-        code, size, vtable = known
+        plan = writer.plans[UintVector].get(present)
+        if plan is None or self._extras or type(self) is not UintVector:
+            plan = writer.plan(UintVector, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - data_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -9524,12 +8975,8 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> OriginsDescriptor:
         self = _new(OriginsDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[OriginsDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(OriginsDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.concatAxis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numViews = reader.u32[at + slot[1]] if slot[1] else 0
         self.numDimensions = reader.u32[at + slot[2]] if slot[2] else 0
@@ -9548,31 +8995,29 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        viewOrigins_at = (
-            writer.vector(self.viewOrigins, UintVector._write)
-            if type(self.viewOrigins) is not _Absent or self.viewOrigins
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if viewOrigins_at:
-            values.append((at := at + 4) - viewOrigins_at)
-            present += 1 << 3
+        present = 0
         if self.concatAxis != 0:
-            values.append(self.concatAxis)
             present += 1 << 0
         if self.numViews != 0:
-            values.append(self.numViews)
             present += 1 << 1
         if self.numDimensions != 0:
-            values.append(self.numDimensions)
             present += 1 << 2
-        known = writer.plans[OriginsDescriptor].get(present)
-        if known is None or self._extras or type(self) is not OriginsDescriptor:
-            return writer.table(OriginsDescriptor, self, present)
-        code, size, vtable = known
+        if type(self.viewOrigins) is not _Absent or self.viewOrigins:
+            viewOrigins_at = writer.vector(self.viewOrigins, UintVector._write)
+            present += 1 << 3
+        plan = writer.plans[OriginsDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not OriginsDescriptor:
+            plan = writer.plan(OriginsDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.concatAxis or _OMIT,
+            self.numViews or _OMIT,
+            self.numDimensions or _OMIT,
+            at - viewOrigins_at - slot[3] if slot[3] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9605,12 +9050,8 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ViewsDescriptor:
         self = _new(ViewsDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ViewsDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ViewsDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.origins = (
             OriginsDescriptor.decode(reader, at + slot[0]) if slot[0] else None
         )
@@ -9631,36 +9072,30 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        origins_at = (
-            OriginsDescriptor._write(self.origins, writer)
-            if self.origins is not None
-            else 0
-        )
-        viewSizes_at = (
-            writer.vector(self.viewSizes, UintVector._write)
-            if type(self.viewSizes) is not _Absent or self.viewSizes
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if origins_at:
-            values.append((at := at + 4) - origins_at)
+        present = 0
+        if self.origins is not None:
+            origins_at = OriginsDescriptor._write(self.origins, writer)
             present += 1 << 0
-        if viewSizes_at:
-            values.append((at := at + 4) - viewSizes_at)
+        if type(self.viewSizes) is not _Absent or self.viewSizes:
+            viewSizes_at = writer.vector(self.viewSizes, UintVector._write)
             present += 1 << 1
-        if self.axis != 0:
-            values.append(self.axis)
-            present += 1 << 3
         if self.hasAxis is not False:
-            values.append(_BIT[self.hasAxis])
             present += 1 << 2
-        known = writer.plans[ViewsDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ViewsDescriptor:
-            return writer.table(ViewsDescriptor, self, present)
-        code, size, vtable = known
+        if self.axis != 0:
+            present += 1 << 3
+        plan = writer.plans[ViewsDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ViewsDescriptor:
+            plan = writer.plan(ViewsDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - origins_at - slot[0] if slot[0] else _OMIT,
+            at - viewSizes_at - slot[1] if slot[1] else _OMIT,
+            self.axis or _OMIT,
+            _BIT[self.hasAxis] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9687,12 +9122,8 @@ class SplitterLayer(_Table["SplitterLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SplitterLayer:
         self = _new(SplitterLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SplitterLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SplitterLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ViewsDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -9707,26 +9138,24 @@ class SplitterLayer(_Table["SplitterLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ViewsDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ViewsDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[SplitterLayer].get(present)
-        if known is None or self._extras or type(self) is not SplitterLayer:
-            return writer.table(SplitterLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SplitterLayer].get(present)
+        if plan is None or self._extras or type(self) is not SplitterLayer:
+            plan = writer.plan(SplitterLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9753,12 +9182,8 @@ class DetectionPostProcessLayer(_Table["DetectionPostProcessLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DetectionPostProcessLayer:
         self = _new(DetectionPostProcessLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[DetectionPostProcessLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(DetectionPostProcessLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             DetectionPostProcessDescriptor.decode(reader, at + slot[1])
@@ -9779,32 +9204,30 @@ class DetectionPostProcessLayer(_Table["DetectionPostProcessLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            DetectionPostProcessDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        anchors_at = (
-            ConstTensor._write(self.anchors, writer) if self.anchors is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = DetectionPostProcessDescriptor._write(
+                self.descriptor, writer
+            )
             present += 1 << 1
-        if anchors_at:
-            values.append((at := at + 4) - anchors_at)
+        if self.anchors is not None:
+            anchors_at = ConstTensor._write(self.anchors, writer)
             present += 1 << 2
-        known = writer.plans[DetectionPostProcessLayer].get(present)
-        if known is None or self._extras or type(self) is not DetectionPostProcessLayer:
-            return writer.table(DetectionPostProcessLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[DetectionPostProcessLayer].get(present)
+        if plan is None or self._extras or type(self) is not DetectionPostProcessLayer:
+            plan = writer.plan(DetectionPostProcessLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - anchors_at - slot[2] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -9860,12 +9283,8 @@ class DetectionPostProcessDescriptor(_Table["DetectionPostProcessDescriptorView"
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DetectionPostProcessDescriptor:
         self = _new(DetectionPostProcessDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[DetectionPostProcessDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(DetectionPostProcessDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.maxDetections = reader.u32[at + slot[0]] if slot[0] else 0
         self.maxClassesPerDetection = reader.u32[at + slot[1]] if slot[1] else 0
         self.detectionsPerClass = reader.u32[at + slot[2]] if slot[2] else 0
@@ -9898,51 +9317,56 @@ class DetectionPostProcessDescriptor(_Table["DetectionPostProcessDescriptorView"
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.maxDetections != 0:
-            values.append(self.maxDetections)
             present += 1 << 0
         if self.maxClassesPerDetection != 0:
-            values.append(self.maxClassesPerDetection)
             present += 1 << 1
         if self.detectionsPerClass != 0:
-            values.append(self.detectionsPerClass)
             present += 1 << 2
-        if self.nmsScoreThreshold != 0 or _copysign(1, self.nmsScoreThreshold) < 0:
-            values.append(self.nmsScoreThreshold)
+        if (
+            self.nmsScoreThreshold != 0.0
+            or _copysign(1.0, self.nmsScoreThreshold) < 0.0
+        ):
             present += 1 << 3
-        if self.nmsIouThreshold != 0 or _copysign(1, self.nmsIouThreshold) < 0:
-            values.append(self.nmsIouThreshold)
+        if self.nmsIouThreshold != 0.0 or _copysign(1.0, self.nmsIouThreshold) < 0.0:
             present += 1 << 4
         if self.numClasses != 0:
-            values.append(self.numClasses)
             present += 1 << 5
-        if self.scaleX != 0 or _copysign(1, self.scaleX) < 0:
-            values.append(self.scaleX)
-            present += 1 << 7
-        if self.scaleY != 0 or _copysign(1, self.scaleY) < 0:
-            values.append(self.scaleY)
-            present += 1 << 8
-        if self.scaleW != 0 or _copysign(1, self.scaleW) < 0:
-            values.append(self.scaleW)
-            present += 1 << 9
-        if self.scaleH != 0 or _copysign(1, self.scaleH) < 0:
-            values.append(self.scaleH)
-            present += 1 << 10
         if self.useRegularNms is not False:
-            values.append(_BIT[self.useRegularNms])
             present += 1 << 6
-        known = writer.plans[DetectionPostProcessDescriptor].get(present)
+        if self.scaleX != 0.0 or _copysign(1.0, self.scaleX) < 0.0:
+            present += 1 << 7
+        if self.scaleY != 0.0 or _copysign(1.0, self.scaleY) < 0.0:
+            present += 1 << 8
+        if self.scaleW != 0.0 or _copysign(1.0, self.scaleW) < 0.0:
+            present += 1 << 9
+        if self.scaleH != 0.0 or _copysign(1.0, self.scaleH) < 0.0:
+            present += 1 << 10
+        plan = writer.plans[DetectionPostProcessDescriptor].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not DetectionPostProcessDescriptor
         ):
-            return writer.table(DetectionPostProcessDescriptor, self, present)
-        code, size, vtable = known
+            plan = writer.plan(DetectionPostProcessDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.maxDetections or _OMIT,
+            self.maxClassesPerDetection or _OMIT,
+            self.detectionsPerClass or _OMIT,
+            self.nmsScoreThreshold if slot[3] else _OMIT,
+            self.nmsIouThreshold if slot[4] else _OMIT,
+            self.numClasses or _OMIT,
+            self.scaleX if slot[7] else _OMIT,
+            self.scaleY if slot[8] else _OMIT,
+            self.scaleW if slot[9] else _OMIT,
+            self.scaleH if slot[10] else _OMIT,
+            _BIT[self.useRegularNms] if slot[6] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -10036,12 +9460,8 @@ class LstmInputParams(_Table["LstmInputParamsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmInputParams:
         self = _new(LstmInputParams)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LstmInputParams].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LstmInputParams, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.inputToForgetWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
@@ -10159,182 +9579,126 @@ class LstmInputParams(_Table["LstmInputParamsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        inputToForgetWeights_at = (
-            ConstTensor._write(self.inputToForgetWeights, writer)
-            if self.inputToForgetWeights is not None
-            else 0
-        )
-        inputToCellWeights_at = (
-            ConstTensor._write(self.inputToCellWeights, writer)
-            if self.inputToCellWeights is not None
-            else 0
-        )
-        inputToOutputWeights_at = (
-            ConstTensor._write(self.inputToOutputWeights, writer)
-            if self.inputToOutputWeights is not None
-            else 0
-        )
-        recurrentToForgetWeights_at = (
-            ConstTensor._write(self.recurrentToForgetWeights, writer)
-            if self.recurrentToForgetWeights is not None
-            else 0
-        )
-        recurrentToCellWeights_at = (
-            ConstTensor._write(self.recurrentToCellWeights, writer)
-            if self.recurrentToCellWeights is not None
-            else 0
-        )
-        recurrentToOutputWeights_at = (
-            ConstTensor._write(self.recurrentToOutputWeights, writer)
-            if self.recurrentToOutputWeights is not None
-            else 0
-        )
-        forgetGateBias_at = (
-            ConstTensor._write(self.forgetGateBias, writer)
-            if self.forgetGateBias is not None
-            else 0
-        )
-        cellBias_at = (
-            ConstTensor._write(self.cellBias, writer)
-            if self.cellBias is not None
-            else 0
-        )
-        outputGateBias_at = (
-            ConstTensor._write(self.outputGateBias, writer)
-            if self.outputGateBias is not None
-            else 0
-        )
-        inputToInputWeights_at = (
-            ConstTensor._write(self.inputToInputWeights, writer)
-            if self.inputToInputWeights is not None
-            else 0
-        )
-        recurrentToInputWeights_at = (
-            ConstTensor._write(self.recurrentToInputWeights, writer)
-            if self.recurrentToInputWeights is not None
-            else 0
-        )
-        cellToInputWeights_at = (
-            ConstTensor._write(self.cellToInputWeights, writer)
-            if self.cellToInputWeights is not None
-            else 0
-        )
-        inputGateBias_at = (
-            ConstTensor._write(self.inputGateBias, writer)
-            if self.inputGateBias is not None
-            else 0
-        )
-        projectionWeights_at = (
-            ConstTensor._write(self.projectionWeights, writer)
-            if self.projectionWeights is not None
-            else 0
-        )
-        projectionBias_at = (
-            ConstTensor._write(self.projectionBias, writer)
-            if self.projectionBias is not None
-            else 0
-        )
-        cellToForgetWeights_at = (
-            ConstTensor._write(self.cellToForgetWeights, writer)
-            if self.cellToForgetWeights is not None
-            else 0
-        )
-        cellToOutputWeights_at = (
-            ConstTensor._write(self.cellToOutputWeights, writer)
-            if self.cellToOutputWeights is not None
-            else 0
-        )
-        inputLayerNormWeights_at = (
-            ConstTensor._write(self.inputLayerNormWeights, writer)
-            if self.inputLayerNormWeights is not None
-            else 0
-        )
-        forgetLayerNormWeights_at = (
-            ConstTensor._write(self.forgetLayerNormWeights, writer)
-            if self.forgetLayerNormWeights is not None
-            else 0
-        )
-        cellLayerNormWeights_at = (
-            ConstTensor._write(self.cellLayerNormWeights, writer)
-            if self.cellLayerNormWeights is not None
-            else 0
-        )
-        outputLayerNormWeights_at = (
-            ConstTensor._write(self.outputLayerNormWeights, writer)
-            if self.outputLayerNormWeights is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if inputToForgetWeights_at:
-            values.append((at := at + 4) - inputToForgetWeights_at)
+        present = 0
+        if self.inputToForgetWeights is not None:
+            inputToForgetWeights_at = ConstTensor._write(
+                self.inputToForgetWeights, writer
+            )
             present += 1 << 0
-        if inputToCellWeights_at:
-            values.append((at := at + 4) - inputToCellWeights_at)
+        if self.inputToCellWeights is not None:
+            inputToCellWeights_at = ConstTensor._write(self.inputToCellWeights, writer)
             present += 1 << 1
-        if inputToOutputWeights_at:
-            values.append((at := at + 4) - inputToOutputWeights_at)
+        if self.inputToOutputWeights is not None:
+            inputToOutputWeights_at = ConstTensor._write(
+                self.inputToOutputWeights, writer
+            )
             present += 1 << 2
-        if recurrentToForgetWeights_at:
-            values.append((at := at + 4) - recurrentToForgetWeights_at)
+        if self.recurrentToForgetWeights is not None:
+            recurrentToForgetWeights_at = ConstTensor._write(
+                self.recurrentToForgetWeights, writer
+            )
             present += 1 << 3
-        if recurrentToCellWeights_at:
-            values.append((at := at + 4) - recurrentToCellWeights_at)
+        if self.recurrentToCellWeights is not None:
+            recurrentToCellWeights_at = ConstTensor._write(
+                self.recurrentToCellWeights, writer
+            )
             present += 1 << 4
-        if recurrentToOutputWeights_at:
-            values.append((at := at + 4) - recurrentToOutputWeights_at)
+        if self.recurrentToOutputWeights is not None:
+            recurrentToOutputWeights_at = ConstTensor._write(
+                self.recurrentToOutputWeights, writer
+            )
             present += 1 << 5
-        if forgetGateBias_at:
-            values.append((at := at + 4) - forgetGateBias_at)
+        if self.forgetGateBias is not None:
+            forgetGateBias_at = ConstTensor._write(self.forgetGateBias, writer)
             present += 1 << 6
-        if cellBias_at:
-            values.append((at := at + 4) - cellBias_at)
+        if self.cellBias is not None:
+            cellBias_at = ConstTensor._write(self.cellBias, writer)
             present += 1 << 7
-        if outputGateBias_at:
-            values.append((at := at + 4) - outputGateBias_at)
+        if self.outputGateBias is not None:
+            outputGateBias_at = ConstTensor._write(self.outputGateBias, writer)
             present += 1 << 8
-        if inputToInputWeights_at:
-            values.append((at := at + 4) - inputToInputWeights_at)
+        if self.inputToInputWeights is not None:
+            inputToInputWeights_at = ConstTensor._write(
+                self.inputToInputWeights, writer
+            )
             present += 1 << 9
-        if recurrentToInputWeights_at:
-            values.append((at := at + 4) - recurrentToInputWeights_at)
+        if self.recurrentToInputWeights is not None:
+            recurrentToInputWeights_at = ConstTensor._write(
+                self.recurrentToInputWeights, writer
+            )
             present += 1 << 10
-        if cellToInputWeights_at:
-            values.append((at := at + 4) - cellToInputWeights_at)
+        if self.cellToInputWeights is not None:
+            cellToInputWeights_at = ConstTensor._write(self.cellToInputWeights, writer)
             present += 1 << 11
-        if inputGateBias_at:
-            values.append((at := at + 4) - inputGateBias_at)
+        if self.inputGateBias is not None:
+            inputGateBias_at = ConstTensor._write(self.inputGateBias, writer)
             present += 1 << 12
-        if projectionWeights_at:
-            values.append((at := at + 4) - projectionWeights_at)
+        if self.projectionWeights is not None:
+            projectionWeights_at = ConstTensor._write(self.projectionWeights, writer)
             present += 1 << 13
-        if projectionBias_at:
-            values.append((at := at + 4) - projectionBias_at)
+        if self.projectionBias is not None:
+            projectionBias_at = ConstTensor._write(self.projectionBias, writer)
             present += 1 << 14
-        if cellToForgetWeights_at:
-            values.append((at := at + 4) - cellToForgetWeights_at)
+        if self.cellToForgetWeights is not None:
+            cellToForgetWeights_at = ConstTensor._write(
+                self.cellToForgetWeights, writer
+            )
             present += 1 << 15
-        if cellToOutputWeights_at:
-            values.append((at := at + 4) - cellToOutputWeights_at)
+        if self.cellToOutputWeights is not None:
+            cellToOutputWeights_at = ConstTensor._write(
+                self.cellToOutputWeights, writer
+            )
             present += 1 << 16
-        if inputLayerNormWeights_at:
-            values.append((at := at + 4) - inputLayerNormWeights_at)
+        if self.inputLayerNormWeights is not None:
+            inputLayerNormWeights_at = ConstTensor._write(
+                self.inputLayerNormWeights, writer
+            )
             present += 1 << 17
-        if forgetLayerNormWeights_at:
-            values.append((at := at + 4) - forgetLayerNormWeights_at)
+        if self.forgetLayerNormWeights is not None:
+            forgetLayerNormWeights_at = ConstTensor._write(
+                self.forgetLayerNormWeights, writer
+            )
             present += 1 << 18
-        if cellLayerNormWeights_at:
-            values.append((at := at + 4) - cellLayerNormWeights_at)
+        if self.cellLayerNormWeights is not None:
+            cellLayerNormWeights_at = ConstTensor._write(
+                self.cellLayerNormWeights, writer
+            )
             present += 1 << 19
-        if outputLayerNormWeights_at:
-            values.append((at := at + 4) - outputLayerNormWeights_at)
+        if self.outputLayerNormWeights is not None:
+            outputLayerNormWeights_at = ConstTensor._write(
+                self.outputLayerNormWeights, writer
+            )
             present += 1 << 20
-        known = writer.plans[LstmInputParams].get(present)
-        if known is None or self._extras or type(self) is not LstmInputParams:
-            return writer.table(LstmInputParams, self, present)
-        code, size, vtable = known
+        plan = writer.plans[LstmInputParams].get(present)
+        if plan is None or self._extras or type(self) is not LstmInputParams:
+            plan = writer.plan(LstmInputParams, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - inputToForgetWeights_at - slot[0] if slot[0] else _OMIT,
+            at - inputToCellWeights_at - slot[1] if slot[1] else _OMIT,
+            at - inputToOutputWeights_at - slot[2] if slot[2] else _OMIT,
+            at - recurrentToForgetWeights_at - slot[3] if slot[3] else _OMIT,
+            at - recurrentToCellWeights_at - slot[4] if slot[4] else _OMIT,
+            at - recurrentToOutputWeights_at - slot[5] if slot[5] else _OMIT,
+            at - forgetGateBias_at - slot[6] if slot[6] else _OMIT,
+            at - cellBias_at - slot[7] if slot[7] else _OMIT,
+            at - outputGateBias_at - slot[8] if slot[8] else _OMIT,
+            at - inputToInputWeights_at - slot[9] if slot[9] else _OMIT,
+            at - recurrentToInputWeights_at - slot[10] if slot[10] else _OMIT,
+            at - cellToInputWeights_at - slot[11] if slot[11] else _OMIT,
+            at - inputGateBias_at - slot[12] if slot[12] else _OMIT,
+            at - projectionWeights_at - slot[13] if slot[13] else _OMIT,
+            at - projectionBias_at - slot[14] if slot[14] else _OMIT,
+            at - cellToForgetWeights_at - slot[15] if slot[15] else _OMIT,
+            at - cellToOutputWeights_at - slot[16] if slot[16] else _OMIT,
+            at - inputLayerNormWeights_at - slot[17] if slot[17] else _OMIT,
+            at - forgetLayerNormWeights_at - slot[18] if slot[18] else _OMIT,
+            at - cellLayerNormWeights_at - slot[19] if slot[19] else _OMIT,
+            at - outputLayerNormWeights_at - slot[20] if slot[20] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -10396,12 +9760,8 @@ class LstmDescriptor(_Table["LstmDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmDescriptor:
         self = _new(LstmDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LstmDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LstmDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.activationFunc = reader.u32[at + slot[0]] if slot[0] else 0
         self.clippingThresCell = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.clippingThresProj = reader.f32[at + slot[2]] if slot[2] else 0.0
@@ -10424,35 +9784,43 @@ class LstmDescriptor(_Table["LstmDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.activationFunc != 0:
-            values.append(self.activationFunc)
             present += 1 << 0
-        if self.clippingThresCell != 0 or _copysign(1, self.clippingThresCell) < 0:
-            values.append(self.clippingThresCell)
+        if (
+            self.clippingThresCell != 0.0
+            or _copysign(1.0, self.clippingThresCell) < 0.0
+        ):
             present += 1 << 1
-        if self.clippingThresProj != 0 or _copysign(1, self.clippingThresProj) < 0:
-            values.append(self.clippingThresProj)
+        if (
+            self.clippingThresProj != 0.0
+            or _copysign(1.0, self.clippingThresProj) < 0.0
+        ):
             present += 1 << 2
         if self.cifgEnabled is not True:
-            values.append(_BIT[self.cifgEnabled])
             present += 1 << 3
         if self.peepholeEnabled is not False:
-            values.append(_BIT[self.peepholeEnabled])
             present += 1 << 4
         if self.projectionEnabled is not False:
-            values.append(_BIT[self.projectionEnabled])
             present += 1 << 5
         if self.layerNormEnabled is not False:
-            values.append(_BIT[self.layerNormEnabled])
             present += 1 << 6
-        known = writer.plans[LstmDescriptor].get(present)
-        if known is None or self._extras or type(self) is not LstmDescriptor:
-            return writer.table(LstmDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[LstmDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not LstmDescriptor:
+            plan = writer.plan(LstmDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.activationFunc or _OMIT,
+            self.clippingThresCell if slot[1] else _OMIT,
+            self.clippingThresProj if slot[2] else _OMIT,
+            _BIT[self.cifgEnabled] if slot[3] else _OMIT,
+            _BIT[self.peepholeEnabled] if slot[4] else _OMIT,
+            _BIT[self.projectionEnabled] if slot[5] else _OMIT,
+            _BIT[self.layerNormEnabled] if slot[6] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -10484,12 +9852,8 @@ class LstmLayer(_Table["LstmLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> LstmLayer:
         self = _new(LstmLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[LstmLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(LstmLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             LstmDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -10508,34 +9872,28 @@ class LstmLayer(_Table["LstmLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            LstmDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        inputParams_at = (
-            LstmInputParams._write(self.inputParams, writer)
-            if self.inputParams is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = LstmDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        if inputParams_at:
-            values.append((at := at + 4) - inputParams_at)
+        if self.inputParams is not None:
+            inputParams_at = LstmInputParams._write(self.inputParams, writer)
             present += 1 << 2
-        known = writer.plans[LstmLayer].get(present)
-        if known is None or self._extras or type(self) is not LstmLayer:
-            return writer.table(LstmLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[LstmLayer].get(present)
+        if plan is None or self._extras or type(self) is not LstmLayer:
+            plan = writer.plan(LstmLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - inputParams_at - slot[2] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -10621,12 +9979,8 @@ class QLstmInputParams(_Table["QLstmInputParamsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmInputParams:
         self = _new(QLstmInputParams)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[QLstmInputParams].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(QLstmInputParams, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.inputToForgetWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
@@ -10744,182 +10098,126 @@ class QLstmInputParams(_Table["QLstmInputParamsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        inputToForgetWeights_at = (
-            ConstTensor._write(self.inputToForgetWeights, writer)
-            if self.inputToForgetWeights is not None
-            else 0
-        )
-        inputToCellWeights_at = (
-            ConstTensor._write(self.inputToCellWeights, writer)
-            if self.inputToCellWeights is not None
-            else 0
-        )
-        inputToOutputWeights_at = (
-            ConstTensor._write(self.inputToOutputWeights, writer)
-            if self.inputToOutputWeights is not None
-            else 0
-        )
-        recurrentToForgetWeights_at = (
-            ConstTensor._write(self.recurrentToForgetWeights, writer)
-            if self.recurrentToForgetWeights is not None
-            else 0
-        )
-        recurrentToCellWeights_at = (
-            ConstTensor._write(self.recurrentToCellWeights, writer)
-            if self.recurrentToCellWeights is not None
-            else 0
-        )
-        recurrentToOutputWeights_at = (
-            ConstTensor._write(self.recurrentToOutputWeights, writer)
-            if self.recurrentToOutputWeights is not None
-            else 0
-        )
-        forgetGateBias_at = (
-            ConstTensor._write(self.forgetGateBias, writer)
-            if self.forgetGateBias is not None
-            else 0
-        )
-        cellBias_at = (
-            ConstTensor._write(self.cellBias, writer)
-            if self.cellBias is not None
-            else 0
-        )
-        outputGateBias_at = (
-            ConstTensor._write(self.outputGateBias, writer)
-            if self.outputGateBias is not None
-            else 0
-        )
-        inputToInputWeights_at = (
-            ConstTensor._write(self.inputToInputWeights, writer)
-            if self.inputToInputWeights is not None
-            else 0
-        )
-        recurrentToInputWeights_at = (
-            ConstTensor._write(self.recurrentToInputWeights, writer)
-            if self.recurrentToInputWeights is not None
-            else 0
-        )
-        inputGateBias_at = (
-            ConstTensor._write(self.inputGateBias, writer)
-            if self.inputGateBias is not None
-            else 0
-        )
-        projectionWeights_at = (
-            ConstTensor._write(self.projectionWeights, writer)
-            if self.projectionWeights is not None
-            else 0
-        )
-        projectionBias_at = (
-            ConstTensor._write(self.projectionBias, writer)
-            if self.projectionBias is not None
-            else 0
-        )
-        cellToInputWeights_at = (
-            ConstTensor._write(self.cellToInputWeights, writer)
-            if self.cellToInputWeights is not None
-            else 0
-        )
-        cellToForgetWeights_at = (
-            ConstTensor._write(self.cellToForgetWeights, writer)
-            if self.cellToForgetWeights is not None
-            else 0
-        )
-        cellToOutputWeights_at = (
-            ConstTensor._write(self.cellToOutputWeights, writer)
-            if self.cellToOutputWeights is not None
-            else 0
-        )
-        inputLayerNormWeights_at = (
-            ConstTensor._write(self.inputLayerNormWeights, writer)
-            if self.inputLayerNormWeights is not None
-            else 0
-        )
-        forgetLayerNormWeights_at = (
-            ConstTensor._write(self.forgetLayerNormWeights, writer)
-            if self.forgetLayerNormWeights is not None
-            else 0
-        )
-        cellLayerNormWeights_at = (
-            ConstTensor._write(self.cellLayerNormWeights, writer)
-            if self.cellLayerNormWeights is not None
-            else 0
-        )
-        outputLayerNormWeights_at = (
-            ConstTensor._write(self.outputLayerNormWeights, writer)
-            if self.outputLayerNormWeights is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if inputToForgetWeights_at:
-            values.append((at := at + 4) - inputToForgetWeights_at)
+        present = 0
+        if self.inputToForgetWeights is not None:
+            inputToForgetWeights_at = ConstTensor._write(
+                self.inputToForgetWeights, writer
+            )
             present += 1 << 0
-        if inputToCellWeights_at:
-            values.append((at := at + 4) - inputToCellWeights_at)
+        if self.inputToCellWeights is not None:
+            inputToCellWeights_at = ConstTensor._write(self.inputToCellWeights, writer)
             present += 1 << 1
-        if inputToOutputWeights_at:
-            values.append((at := at + 4) - inputToOutputWeights_at)
+        if self.inputToOutputWeights is not None:
+            inputToOutputWeights_at = ConstTensor._write(
+                self.inputToOutputWeights, writer
+            )
             present += 1 << 2
-        if recurrentToForgetWeights_at:
-            values.append((at := at + 4) - recurrentToForgetWeights_at)
+        if self.recurrentToForgetWeights is not None:
+            recurrentToForgetWeights_at = ConstTensor._write(
+                self.recurrentToForgetWeights, writer
+            )
             present += 1 << 3
-        if recurrentToCellWeights_at:
-            values.append((at := at + 4) - recurrentToCellWeights_at)
+        if self.recurrentToCellWeights is not None:
+            recurrentToCellWeights_at = ConstTensor._write(
+                self.recurrentToCellWeights, writer
+            )
             present += 1 << 4
-        if recurrentToOutputWeights_at:
-            values.append((at := at + 4) - recurrentToOutputWeights_at)
+        if self.recurrentToOutputWeights is not None:
+            recurrentToOutputWeights_at = ConstTensor._write(
+                self.recurrentToOutputWeights, writer
+            )
             present += 1 << 5
-        if forgetGateBias_at:
-            values.append((at := at + 4) - forgetGateBias_at)
+        if self.forgetGateBias is not None:
+            forgetGateBias_at = ConstTensor._write(self.forgetGateBias, writer)
             present += 1 << 6
-        if cellBias_at:
-            values.append((at := at + 4) - cellBias_at)
+        if self.cellBias is not None:
+            cellBias_at = ConstTensor._write(self.cellBias, writer)
             present += 1 << 7
-        if outputGateBias_at:
-            values.append((at := at + 4) - outputGateBias_at)
+        if self.outputGateBias is not None:
+            outputGateBias_at = ConstTensor._write(self.outputGateBias, writer)
             present += 1 << 8
-        if inputToInputWeights_at:
-            values.append((at := at + 4) - inputToInputWeights_at)
+        if self.inputToInputWeights is not None:
+            inputToInputWeights_at = ConstTensor._write(
+                self.inputToInputWeights, writer
+            )
             present += 1 << 9
-        if recurrentToInputWeights_at:
-            values.append((at := at + 4) - recurrentToInputWeights_at)
+        if self.recurrentToInputWeights is not None:
+            recurrentToInputWeights_at = ConstTensor._write(
+                self.recurrentToInputWeights, writer
+            )
             present += 1 << 10
-        if inputGateBias_at:
-            values.append((at := at + 4) - inputGateBias_at)
+        if self.inputGateBias is not None:
+            inputGateBias_at = ConstTensor._write(self.inputGateBias, writer)
             present += 1 << 11
-        if projectionWeights_at:
-            values.append((at := at + 4) - projectionWeights_at)
+        if self.projectionWeights is not None:
+            projectionWeights_at = ConstTensor._write(self.projectionWeights, writer)
             present += 1 << 12
-        if projectionBias_at:
-            values.append((at := at + 4) - projectionBias_at)
+        if self.projectionBias is not None:
+            projectionBias_at = ConstTensor._write(self.projectionBias, writer)
             present += 1 << 13
-        if cellToInputWeights_at:
-            values.append((at := at + 4) - cellToInputWeights_at)
+        if self.cellToInputWeights is not None:
+            cellToInputWeights_at = ConstTensor._write(self.cellToInputWeights, writer)
             present += 1 << 14
-        if cellToForgetWeights_at:
-            values.append((at := at + 4) - cellToForgetWeights_at)
+        if self.cellToForgetWeights is not None:
+            cellToForgetWeights_at = ConstTensor._write(
+                self.cellToForgetWeights, writer
+            )
             present += 1 << 15
-        if cellToOutputWeights_at:
-            values.append((at := at + 4) - cellToOutputWeights_at)
+        if self.cellToOutputWeights is not None:
+            cellToOutputWeights_at = ConstTensor._write(
+                self.cellToOutputWeights, writer
+            )
             present += 1 << 16
-        if inputLayerNormWeights_at:
-            values.append((at := at + 4) - inputLayerNormWeights_at)
+        if self.inputLayerNormWeights is not None:
+            inputLayerNormWeights_at = ConstTensor._write(
+                self.inputLayerNormWeights, writer
+            )
             present += 1 << 17
-        if forgetLayerNormWeights_at:
-            values.append((at := at + 4) - forgetLayerNormWeights_at)
+        if self.forgetLayerNormWeights is not None:
+            forgetLayerNormWeights_at = ConstTensor._write(
+                self.forgetLayerNormWeights, writer
+            )
             present += 1 << 18
-        if cellLayerNormWeights_at:
-            values.append((at := at + 4) - cellLayerNormWeights_at)
+        if self.cellLayerNormWeights is not None:
+            cellLayerNormWeights_at = ConstTensor._write(
+                self.cellLayerNormWeights, writer
+            )
             present += 1 << 19
-        if outputLayerNormWeights_at:
-            values.append((at := at + 4) - outputLayerNormWeights_at)
+        if self.outputLayerNormWeights is not None:
+            outputLayerNormWeights_at = ConstTensor._write(
+                self.outputLayerNormWeights, writer
+            )
             present += 1 << 20
-        known = writer.plans[QLstmInputParams].get(present)
-        if known is None or self._extras or type(self) is not QLstmInputParams:
-            return writer.table(QLstmInputParams, self, present)
-        code, size, vtable = known
+        plan = writer.plans[QLstmInputParams].get(present)
+        if plan is None or self._extras or type(self) is not QLstmInputParams:
+            plan = writer.plan(QLstmInputParams, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - inputToForgetWeights_at - slot[0] if slot[0] else _OMIT,
+            at - inputToCellWeights_at - slot[1] if slot[1] else _OMIT,
+            at - inputToOutputWeights_at - slot[2] if slot[2] else _OMIT,
+            at - recurrentToForgetWeights_at - slot[3] if slot[3] else _OMIT,
+            at - recurrentToCellWeights_at - slot[4] if slot[4] else _OMIT,
+            at - recurrentToOutputWeights_at - slot[5] if slot[5] else _OMIT,
+            at - forgetGateBias_at - slot[6] if slot[6] else _OMIT,
+            at - cellBias_at - slot[7] if slot[7] else _OMIT,
+            at - outputGateBias_at - slot[8] if slot[8] else _OMIT,
+            at - inputToInputWeights_at - slot[9] if slot[9] else _OMIT,
+            at - recurrentToInputWeights_at - slot[10] if slot[10] else _OMIT,
+            at - inputGateBias_at - slot[11] if slot[11] else _OMIT,
+            at - projectionWeights_at - slot[12] if slot[12] else _OMIT,
+            at - projectionBias_at - slot[13] if slot[13] else _OMIT,
+            at - cellToInputWeights_at - slot[14] if slot[14] else _OMIT,
+            at - cellToForgetWeights_at - slot[15] if slot[15] else _OMIT,
+            at - cellToOutputWeights_at - slot[16] if slot[16] else _OMIT,
+            at - inputLayerNormWeights_at - slot[17] if slot[17] else _OMIT,
+            at - forgetLayerNormWeights_at - slot[18] if slot[18] else _OMIT,
+            at - cellLayerNormWeights_at - slot[19] if slot[19] else _OMIT,
+            at - outputLayerNormWeights_at - slot[20] if slot[20] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -10996,12 +10294,8 @@ class QLstmDescriptor(_Table["QLstmDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmDescriptor:
         self = _new(QLstmDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[QLstmDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(QLstmDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.cifgEnabled = reader.u8[4 * at + slot[0]] != 0 if slot[0] else True
         self.peepholeEnabled = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         self.projectionEnabled = reader.u8[4 * at + slot[2]] != 0 if slot[2] else False
@@ -11042,62 +10336,64 @@ class QLstmDescriptor(_Table["QLstmDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.cellClip != 0 or _copysign(1, self.cellClip) < 0:
-            values.append(self.cellClip)
-            present += 1 << 4
-        if self.projectionClip != 0 or _copysign(1, self.projectionClip) < 0:
-            values.append(self.projectionClip)
-            present += 1 << 5
-        if (
-            self.inputIntermediateScale != 0
-            or _copysign(1, self.inputIntermediateScale) < 0
-        ):
-            values.append(self.inputIntermediateScale)
-            present += 1 << 6
-        if (
-            self.forgetIntermediateScale != 0
-            or _copysign(1, self.forgetIntermediateScale) < 0
-        ):
-            values.append(self.forgetIntermediateScale)
-            present += 1 << 7
-        if (
-            self.cellIntermediateScale != 0
-            or _copysign(1, self.cellIntermediateScale) < 0
-        ):
-            values.append(self.cellIntermediateScale)
-            present += 1 << 8
-        if (
-            self.outputIntermediateScale != 0
-            or _copysign(1, self.outputIntermediateScale) < 0
-        ):
-            values.append(self.outputIntermediateScale)
-            present += 1 << 9
-        if self.hiddenStateZeroPoint != 0:
-            values.append(self.hiddenStateZeroPoint)
-            present += 1 << 10
-        if self.hiddenStateScale != 0 or _copysign(1, self.hiddenStateScale) < 0:
-            values.append(self.hiddenStateScale)
-            present += 1 << 11
+        present = 0
         if self.cifgEnabled is not True:
-            values.append(_BIT[self.cifgEnabled])
             present += 1 << 0
         if self.peepholeEnabled is not False:
-            values.append(_BIT[self.peepholeEnabled])
             present += 1 << 1
         if self.projectionEnabled is not False:
-            values.append(_BIT[self.projectionEnabled])
             present += 1 << 2
         if self.layerNormEnabled is not False:
-            values.append(_BIT[self.layerNormEnabled])
             present += 1 << 3
-        known = writer.plans[QLstmDescriptor].get(present)
-        if known is None or self._extras or type(self) is not QLstmDescriptor:
-            return writer.table(QLstmDescriptor, self, present)
-        code, size, vtable = known
+        if self.cellClip != 0.0 or _copysign(1.0, self.cellClip) < 0.0:
+            present += 1 << 4
+        if self.projectionClip != 0.0 or _copysign(1.0, self.projectionClip) < 0.0:
+            present += 1 << 5
+        if (
+            self.inputIntermediateScale != 0.0
+            or _copysign(1.0, self.inputIntermediateScale) < 0.0
+        ):
+            present += 1 << 6
+        if (
+            self.forgetIntermediateScale != 0.0
+            or _copysign(1.0, self.forgetIntermediateScale) < 0.0
+        ):
+            present += 1 << 7
+        if (
+            self.cellIntermediateScale != 0.0
+            or _copysign(1.0, self.cellIntermediateScale) < 0.0
+        ):
+            present += 1 << 8
+        if (
+            self.outputIntermediateScale != 0.0
+            or _copysign(1.0, self.outputIntermediateScale) < 0.0
+        ):
+            present += 1 << 9
+        if self.hiddenStateZeroPoint != 0:
+            present += 1 << 10
+        if self.hiddenStateScale != 0.0 or _copysign(1.0, self.hiddenStateScale) < 0.0:
+            present += 1 << 11
+        plan = writer.plans[QLstmDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not QLstmDescriptor:
+            plan = writer.plan(QLstmDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.cellClip if slot[4] else _OMIT,
+            self.projectionClip if slot[5] else _OMIT,
+            self.inputIntermediateScale if slot[6] else _OMIT,
+            self.forgetIntermediateScale if slot[7] else _OMIT,
+            self.cellIntermediateScale if slot[8] else _OMIT,
+            self.outputIntermediateScale if slot[9] else _OMIT,
+            self.hiddenStateZeroPoint or _OMIT,
+            self.hiddenStateScale if slot[11] else _OMIT,
+            _BIT[self.cifgEnabled] if slot[0] else _OMIT,
+            _BIT[self.peepholeEnabled] if slot[1] else _OMIT,
+            _BIT[self.projectionEnabled] if slot[2] else _OMIT,
+            _BIT[self.layerNormEnabled] if slot[3] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -11134,12 +10430,8 @@ class QLstmLayer(_Table["QLstmLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QLstmLayer:
         self = _new(QLstmLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[QLstmLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(QLstmLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             QLstmDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -11158,34 +10450,28 @@ class QLstmLayer(_Table["QLstmLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            QLstmDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        inputParams_at = (
-            QLstmInputParams._write(self.inputParams, writer)
-            if self.inputParams is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = QLstmDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        if inputParams_at:
-            values.append((at := at + 4) - inputParams_at)
+        if self.inputParams is not None:
+            inputParams_at = QLstmInputParams._write(self.inputParams, writer)
             present += 1 << 2
-        known = writer.plans[QLstmLayer].get(present)
-        if known is None or self._extras or type(self) is not QLstmLayer:
-            return writer.table(QLstmLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[QLstmLayer].get(present)
+        if plan is None or self._extras or type(self) is not QLstmLayer:
+            plan = writer.plan(QLstmLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - inputParams_at - slot[2] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -11244,12 +10530,8 @@ class QuantizedLstmInputParams(_Table["QuantizedLstmInputParamsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizedLstmInputParams:
         self = _new(QuantizedLstmInputParams)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[QuantizedLstmInputParams].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(QuantizedLstmInputParams, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.inputToInputWeights = (
             ConstTensor.decode(reader, at + slot[0]) if slot[0] else None
@@ -11319,110 +10601,78 @@ class QuantizedLstmInputParams(_Table["QuantizedLstmInputParamsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        inputToInputWeights_at = (
-            ConstTensor._write(self.inputToInputWeights, writer)
-            if self.inputToInputWeights is not None
-            else 0
-        )
-        inputToForgetWeights_at = (
-            ConstTensor._write(self.inputToForgetWeights, writer)
-            if self.inputToForgetWeights is not None
-            else 0
-        )
-        inputToCellWeights_at = (
-            ConstTensor._write(self.inputToCellWeights, writer)
-            if self.inputToCellWeights is not None
-            else 0
-        )
-        inputToOutputWeights_at = (
-            ConstTensor._write(self.inputToOutputWeights, writer)
-            if self.inputToOutputWeights is not None
-            else 0
-        )
-        recurrentToInputWeights_at = (
-            ConstTensor._write(self.recurrentToInputWeights, writer)
-            if self.recurrentToInputWeights is not None
-            else 0
-        )
-        recurrentToForgetWeights_at = (
-            ConstTensor._write(self.recurrentToForgetWeights, writer)
-            if self.recurrentToForgetWeights is not None
-            else 0
-        )
-        recurrentToCellWeights_at = (
-            ConstTensor._write(self.recurrentToCellWeights, writer)
-            if self.recurrentToCellWeights is not None
-            else 0
-        )
-        recurrentToOutputWeights_at = (
-            ConstTensor._write(self.recurrentToOutputWeights, writer)
-            if self.recurrentToOutputWeights is not None
-            else 0
-        )
-        inputGateBias_at = (
-            ConstTensor._write(self.inputGateBias, writer)
-            if self.inputGateBias is not None
-            else 0
-        )
-        forgetGateBias_at = (
-            ConstTensor._write(self.forgetGateBias, writer)
-            if self.forgetGateBias is not None
-            else 0
-        )
-        cellBias_at = (
-            ConstTensor._write(self.cellBias, writer)
-            if self.cellBias is not None
-            else 0
-        )
-        outputGateBias_at = (
-            ConstTensor._write(self.outputGateBias, writer)
-            if self.outputGateBias is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if inputToInputWeights_at:
-            values.append((at := at + 4) - inputToInputWeights_at)
+        present = 0
+        if self.inputToInputWeights is not None:
+            inputToInputWeights_at = ConstTensor._write(
+                self.inputToInputWeights, writer
+            )
             present += 1 << 0
-        if inputToForgetWeights_at:
-            values.append((at := at + 4) - inputToForgetWeights_at)
+        if self.inputToForgetWeights is not None:
+            inputToForgetWeights_at = ConstTensor._write(
+                self.inputToForgetWeights, writer
+            )
             present += 1 << 1
-        if inputToCellWeights_at:
-            values.append((at := at + 4) - inputToCellWeights_at)
+        if self.inputToCellWeights is not None:
+            inputToCellWeights_at = ConstTensor._write(self.inputToCellWeights, writer)
             present += 1 << 2
-        if inputToOutputWeights_at:
-            values.append((at := at + 4) - inputToOutputWeights_at)
+        if self.inputToOutputWeights is not None:
+            inputToOutputWeights_at = ConstTensor._write(
+                self.inputToOutputWeights, writer
+            )
             present += 1 << 3
-        if recurrentToInputWeights_at:
-            values.append((at := at + 4) - recurrentToInputWeights_at)
+        if self.recurrentToInputWeights is not None:
+            recurrentToInputWeights_at = ConstTensor._write(
+                self.recurrentToInputWeights, writer
+            )
             present += 1 << 4
-        if recurrentToForgetWeights_at:
-            values.append((at := at + 4) - recurrentToForgetWeights_at)
+        if self.recurrentToForgetWeights is not None:
+            recurrentToForgetWeights_at = ConstTensor._write(
+                self.recurrentToForgetWeights, writer
+            )
             present += 1 << 5
-        if recurrentToCellWeights_at:
-            values.append((at := at + 4) - recurrentToCellWeights_at)
+        if self.recurrentToCellWeights is not None:
+            recurrentToCellWeights_at = ConstTensor._write(
+                self.recurrentToCellWeights, writer
+            )
             present += 1 << 6
-        if recurrentToOutputWeights_at:
-            values.append((at := at + 4) - recurrentToOutputWeights_at)
+        if self.recurrentToOutputWeights is not None:
+            recurrentToOutputWeights_at = ConstTensor._write(
+                self.recurrentToOutputWeights, writer
+            )
             present += 1 << 7
-        if inputGateBias_at:
-            values.append((at := at + 4) - inputGateBias_at)
+        if self.inputGateBias is not None:
+            inputGateBias_at = ConstTensor._write(self.inputGateBias, writer)
             present += 1 << 8
-        if forgetGateBias_at:
-            values.append((at := at + 4) - forgetGateBias_at)
+        if self.forgetGateBias is not None:
+            forgetGateBias_at = ConstTensor._write(self.forgetGateBias, writer)
             present += 1 << 9
-        if cellBias_at:
-            values.append((at := at + 4) - cellBias_at)
+        if self.cellBias is not None:
+            cellBias_at = ConstTensor._write(self.cellBias, writer)
             present += 1 << 10
-        if outputGateBias_at:
-            values.append((at := at + 4) - outputGateBias_at)
+        if self.outputGateBias is not None:
+            outputGateBias_at = ConstTensor._write(self.outputGateBias, writer)
             present += 1 << 11
-        known = writer.plans[QuantizedLstmInputParams].get(present)
-        if known is None or self._extras or type(self) is not QuantizedLstmInputParams:
-            return writer.table(QuantizedLstmInputParams, self, present)
-        code, size, vtable = known
+        plan = writer.plans[QuantizedLstmInputParams].get(present)
+        if plan is None or self._extras or type(self) is not QuantizedLstmInputParams:
+            plan = writer.plan(QuantizedLstmInputParams, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - inputToInputWeights_at - slot[0] if slot[0] else _OMIT,
+            at - inputToForgetWeights_at - slot[1] if slot[1] else _OMIT,
+            at - inputToCellWeights_at - slot[2] if slot[2] else _OMIT,
+            at - inputToOutputWeights_at - slot[3] if slot[3] else _OMIT,
+            at - recurrentToInputWeights_at - slot[4] if slot[4] else _OMIT,
+            at - recurrentToForgetWeights_at - slot[5] if slot[5] else _OMIT,
+            at - recurrentToCellWeights_at - slot[6] if slot[6] else _OMIT,
+            at - recurrentToOutputWeights_at - slot[7] if slot[7] else _OMIT,
+            at - inputGateBias_at - slot[8] if slot[8] else _OMIT,
+            at - forgetGateBias_at - slot[9] if slot[9] else _OMIT,
+            at - cellBias_at - slot[10] if slot[10] else _OMIT,
+            at - outputGateBias_at - slot[11] if slot[11] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -11457,12 +10707,8 @@ class QuantizedLstmLayer(_Table["QuantizedLstmLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantizedLstmLayer:
         self = _new(QuantizedLstmLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[QuantizedLstmLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(QuantizedLstmLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.inputParams = (
             QuantizedLstmInputParams.decode(reader, at + slot[1]) if slot[1] else None
@@ -11477,26 +10723,24 @@ class QuantizedLstmLayer(_Table["QuantizedLstmLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        inputParams_at = (
-            QuantizedLstmInputParams._write(self.inputParams, writer)
-            if self.inputParams is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if inputParams_at:
-            values.append((at := at + 4) - inputParams_at)
+        if self.inputParams is not None:
+            inputParams_at = QuantizedLstmInputParams._write(self.inputParams, writer)
             present += 1 << 1
-        known = writer.plans[QuantizedLstmLayer].get(present)
-        if known is None or self._extras or type(self) is not QuantizedLstmLayer:
-            return writer.table(QuantizedLstmLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[QuantizedLstmLayer].get(present)
+        if plan is None or self._extras or type(self) is not QuantizedLstmLayer:
+            plan = writer.plan(QuantizedLstmLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - inputParams_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -11515,12 +10759,8 @@ class DequantizeLayer(_Table["DequantizeLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> DequantizeLayer:
         self = _new(DequantizeLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[DequantizeLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(DequantizeLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -11531,18 +10771,17 @@ class DequantizeLayer(_Table["DequantizeLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[DequantizeLayer].get(present)
-        if known is None or self._extras or type(self) is not DequantizeLayer:
-            return writer.table(DequantizeLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[DequantizeLayer].get(present)
+        if plan is None or self._extras or type(self) is not DequantizeLayer:
+            plan = writer.plan(DequantizeLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -11560,12 +10799,8 @@ class MergeLayer(_Table["MergeLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MergeLayer:
         self = _new(MergeLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[MergeLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(MergeLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -11576,18 +10811,17 @@ class MergeLayer(_Table["MergeLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[MergeLayer].get(present)
-        if known is None or self._extras or type(self) is not MergeLayer:
-            return writer.table(MergeLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[MergeLayer].get(present)
+        if plan is None or self._extras or type(self) is not MergeLayer:
+            plan = writer.plan(MergeLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -11605,12 +10839,8 @@ class SwitchLayer(_Table["SwitchLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SwitchLayer:
         self = _new(SwitchLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SwitchLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SwitchLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -11621,18 +10851,17 @@ class SwitchLayer(_Table["SwitchLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[SwitchLayer].get(present)
-        if known is None or self._extras or type(self) is not SwitchLayer:
-            return writer.table(SwitchLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SwitchLayer].get(present)
+        if plan is None or self._extras or type(self) is not SwitchLayer:
+            plan = writer.plan(SwitchLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -11650,12 +10879,8 @@ class PreluLayer(_Table["PreluLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PreluLayer:
         self = _new(PreluLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[PreluLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(PreluLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -11666,18 +10891,17 @@ class PreluLayer(_Table["PreluLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[PreluLayer].get(present)
-        if known is None or self._extras or type(self) is not PreluLayer:
-            return writer.table(PreluLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[PreluLayer].get(present)
+        if plan is None or self._extras or type(self) is not PreluLayer:
+            plan = writer.plan(PreluLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -11705,12 +10929,8 @@ class TransposeConvolution2dLayer(_Table["TransposeConvolution2dLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeConvolution2dLayer:
         self = _new(TransposeConvolution2dLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TransposeConvolution2dLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TransposeConvolution2dLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
@@ -11734,42 +10954,38 @@ class TransposeConvolution2dLayer(_Table["TransposeConvolution2dLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            TransposeConvolution2dDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        weights_at = (
-            ConstTensor._write(self.weights, writer) if self.weights is not None else 0
-        )
-        biases_at = (
-            ConstTensor._write(self.biases, writer) if self.biases is not None else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = TransposeConvolution2dDescriptor._write(
+                self.descriptor, writer
+            )
             present += 1 << 1
-        if weights_at:
-            values.append((at := at + 4) - weights_at)
+        if self.weights is not None:
+            weights_at = ConstTensor._write(self.weights, writer)
             present += 1 << 2
-        if biases_at:
-            values.append((at := at + 4) - biases_at)
+        if self.biases is not None:
+            biases_at = ConstTensor._write(self.biases, writer)
             present += 1 << 3
-        known = writer.plans[TransposeConvolution2dLayer].get(present)
+        plan = writer.plans[TransposeConvolution2dLayer].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not TransposeConvolution2dLayer
         ):
-            return writer.table(TransposeConvolution2dLayer, self, present)
-        code, size, vtable = known
+            plan = writer.plan(TransposeConvolution2dLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - weights_at - slot[2] if slot[2] else _OMIT,
+            at - biases_at - slot[3] if slot[3] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -11817,14 +11033,8 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeConvolution2dDescriptor:
         self = _new(TransposeConvolution2dDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TransposeConvolution2dDescriptor].get(
-            4 * at - reader.i32[at]
-        )
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TransposeConvolution2dDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.padLeft = reader.u32[at + slot[0]] if slot[0] else 0
         self.padRight = reader.u32[at + slot[1]] if slot[1] else 0
         self.padTop = reader.u32[at + slot[2]] if slot[2] else 0
@@ -11853,42 +11063,44 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.padLeft != 0:
-            values.append(self.padLeft)
             present += 1 << 0
         if self.padRight != 0:
-            values.append(self.padRight)
             present += 1 << 1
         if self.padTop != 0:
-            values.append(self.padTop)
             present += 1 << 2
         if self.padBottom != 0:
-            values.append(self.padBottom)
             present += 1 << 3
         if self.strideX != 0:
-            values.append(self.strideX)
             present += 1 << 4
         if self.strideY != 0:
-            values.append(self.strideY)
             present += 1 << 5
         if self.biasEnabled is not False:
-            values.append(_BIT[self.biasEnabled])
             present += 1 << 6
         if self.dataLayout != 1:
-            values.append(self.dataLayout)
             present += 1 << 7
-        known = writer.plans[TransposeConvolution2dDescriptor].get(present)
+        plan = writer.plans[TransposeConvolution2dDescriptor].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not TransposeConvolution2dDescriptor
         ):
-            return writer.table(TransposeConvolution2dDescriptor, self, present)
-        code, size, vtable = known
+            plan = writer.plan(TransposeConvolution2dDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.padLeft or _OMIT,
+            self.padRight or _OMIT,
+            self.padTop or _OMIT,
+            self.padBottom or _OMIT,
+            self.strideX or _OMIT,
+            self.strideY or _OMIT,
+            _BIT[self.biasEnabled] if slot[6] else _OMIT,
+            self.dataLayout if slot[7] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -11921,12 +11133,8 @@ class TransposeLayer(_Table["TransposeLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeLayer:
         self = _new(TransposeLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TransposeLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TransposeLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             TransposeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -11941,26 +11149,24 @@ class TransposeLayer(_Table["TransposeLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            TransposeDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = TransposeDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[TransposeLayer].get(present)
-        if known is None or self._extras or type(self) is not TransposeLayer:
-            return writer.table(TransposeLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[TransposeLayer].get(present)
+        if plan is None or self._extras or type(self) is not TransposeLayer:
+            plan = writer.plan(TransposeLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -11979,12 +11185,8 @@ class TransposeDescriptor(_Table["TransposeDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeDescriptor:
         self = _new(TransposeDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TransposeDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TransposeDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.dimMappings = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -11997,22 +11199,17 @@ class TransposeDescriptor(_Table["TransposeDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        dimMappings_at = (
-            writer.numbers(self.dimMappings, _UINTS)
-            if self.dimMappings is not _UINTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if dimMappings_at:
-            values.append((at := at + 4) - dimMappings_at)
+        present = 0
+        if self.dimMappings is not _UINTS.absent:
+            dimMappings_at = writer.numbers(self.dimMappings, _UINTS)
             present += 1 << 0
-        known = writer.plans[TransposeDescriptor].get(present)
-        if known is None or self._extras or type(self) is not TransposeDescriptor:
-            return writer.table(TransposeDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[TransposeDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not TransposeDescriptor:
+            plan = writer.plan(TransposeDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - dimMappings_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -12036,12 +11233,8 @@ class ResizeLayer(_Table["ResizeLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeLayer:
         self = _new(ResizeLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ResizeLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ResizeLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ResizeDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -12056,26 +11249,24 @@ class ResizeLayer(_Table["ResizeLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ResizeDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ResizeDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ResizeLayer].get(present)
-        if known is None or self._extras or type(self) is not ResizeLayer:
-            return writer.table(ResizeLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ResizeLayer].get(present)
+        if plan is None or self._extras or type(self) is not ResizeLayer:
+            plan = writer.plan(ResizeLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12115,12 +11306,8 @@ class ResizeDescriptor(_Table["ResizeDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeDescriptor:
         self = _new(ResizeDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ResizeDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ResizeDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.targetHeight = reader.u32[at + slot[0]] if slot[0] else 0
         self.targetWidth = reader.u32[at + slot[1]] if slot[1] else 0
         self.method = (
@@ -12149,32 +11336,34 @@ class ResizeDescriptor(_Table["ResizeDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.targetHeight != 0:
-            values.append(self.targetHeight)
             present += 1 << 0
         if self.targetWidth != 0:
-            values.append(self.targetWidth)
             present += 1 << 1
         if self.method != 0:
-            values.append(self.method)
             present += 1 << 2
         if self.dataLayout != 0:
-            values.append(self.dataLayout)
             present += 1 << 3
         if self.alignCorners is not False:
-            values.append(_BIT[self.alignCorners])
             present += 1 << 4
         if self.halfPixelCenters is not False:
-            values.append(_BIT[self.halfPixelCenters])
             present += 1 << 5
-        known = writer.plans[ResizeDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ResizeDescriptor:
-            return writer.table(ResizeDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ResizeDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ResizeDescriptor:
+            plan = writer.plan(ResizeDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.targetHeight or _OMIT,
+            self.targetWidth or _OMIT,
+            self.method or _OMIT,
+            self.dataLayout or _OMIT,
+            _BIT[self.alignCorners] if slot[4] else _OMIT,
+            _BIT[self.halfPixelCenters] if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12197,12 +11386,8 @@ class ReverseV2Layer(_Table["ReverseV2LayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReverseV2Layer:
         self = _new(ReverseV2Layer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ReverseV2Layer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ReverseV2Layer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -12213,18 +11398,17 @@ class ReverseV2Layer(_Table["ReverseV2LayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[ReverseV2Layer].get(present)
-        if known is None or self._extras or type(self) is not ReverseV2Layer:
-            return writer.table(ReverseV2Layer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ReverseV2Layer].get(present)
+        if plan is None or self._extras or type(self) is not ReverseV2Layer:
+            plan = writer.plan(ReverseV2Layer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -12248,12 +11432,8 @@ class StackLayer(_Table["StackLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StackLayer:
         self = _new(StackLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[StackLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(StackLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StackDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -12268,26 +11448,24 @@ class StackLayer(_Table["StackLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            StackDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = StackDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[StackLayer].get(present)
-        if known is None or self._extras or type(self) is not StackLayer:
-            return writer.table(StackLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[StackLayer].get(present)
+        if plan is None or self._extras or type(self) is not StackLayer:
+            plan = writer.plan(StackLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12314,12 +11492,8 @@ class StackDescriptor(_Table["StackDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StackDescriptor:
         self = _new(StackDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[StackDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(StackDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.axis = reader.u32[at + slot[0]] if slot[0] else 0
         self.numInputs = reader.u32[at + slot[1]] if slot[1] else 0
         self.inputShape = (
@@ -12336,28 +11510,26 @@ class StackDescriptor(_Table["StackDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        inputShape_at = (
-            writer.numbers(self.inputShape, _UINTS)
-            if self.inputShape is not _UINTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if inputShape_at:
-            values.append((at := at + 4) - inputShape_at)
-            present += 1 << 2
+        present = 0
         if self.axis != 0:
-            values.append(self.axis)
             present += 1 << 0
         if self.numInputs != 0:
-            values.append(self.numInputs)
             present += 1 << 1
-        known = writer.plans[StackDescriptor].get(present)
-        if known is None or self._extras or type(self) is not StackDescriptor:
-            return writer.table(StackDescriptor, self, present)
-        code, size, vtable = known
+        if self.inputShape is not _UINTS.absent:
+            inputShape_at = writer.numbers(self.inputShape, _UINTS)
+            present += 1 << 2
+        plan = writer.plans[StackDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not StackDescriptor:
+            plan = writer.plan(StackDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.axis or _OMIT,
+            self.numInputs or _OMIT,
+            at - inputShape_at - slot[2] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12378,12 +11550,8 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StandInDescriptor:
         self = _new(StandInDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[StandInDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(StandInDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.numInputs = reader.u32[at + slot[0]] if slot[0] else 0
         self.numOutputs = reader.u32[at + slot[1]] if slot[1] else 0
         return self
@@ -12396,20 +11564,18 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.numInputs != 0:
-            values.append(self.numInputs)
             present += 1 << 0
         if self.numOutputs != 0:
-            values.append(self.numOutputs)
             present += 1 << 1
-        known = writer.plans[StandInDescriptor].get(present)
-        if known is None or self._extras or type(self) is not StandInDescriptor:
-            return writer.table(StandInDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[StandInDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not StandInDescriptor:
+            plan = writer.plan(StandInDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, self.numInputs or _OMIT, self.numOutputs or _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -12434,12 +11600,8 @@ class StandInLayer(_Table["StandInLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StandInLayer:
         self = _new(StandInLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[StandInLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(StandInLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             StandInDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -12454,26 +11616,24 @@ class StandInLayer(_Table["StandInLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            StandInDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = StandInDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[StandInLayer].get(present)
-        if known is None or self._extras or type(self) is not StandInLayer:
-            return writer.table(StandInLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[StandInLayer].get(present)
+        if plan is None or self._extras or type(self) is not StandInLayer:
+            plan = writer.plan(StandInLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12492,12 +11652,8 @@ class RankLayer(_Table["RankLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> RankLayer:
         self = _new(RankLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[RankLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(RankLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         return self
 
@@ -12508,18 +11664,17 @@ class RankLayer(_Table["RankLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        known = writer.plans[RankLayer].get(present)
-        if known is None or self._extras or type(self) is not RankLayer:
-            return writer.table(RankLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[RankLayer].get(present)
+        if plan is None or self._extras or type(self) is not RankLayer:
+            plan = writer.plan(RankLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - base_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -12543,12 +11698,8 @@ class ReduceLayer(_Table["ReduceLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReduceLayer:
         self = _new(ReduceLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ReduceLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ReduceLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ReduceDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -12563,26 +11714,24 @@ class ReduceLayer(_Table["ReduceLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ReduceDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ReduceDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ReduceLayer].get(present)
-        if known is None or self._extras or type(self) is not ReduceLayer:
-            return writer.table(ReduceLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ReduceLayer].get(present)
+        if plan is None or self._extras or type(self) is not ReduceLayer:
+            plan = writer.plan(ReduceLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12609,12 +11758,8 @@ class ReduceDescriptor(_Table["ReduceDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ReduceDescriptor:
         self = _new(ReduceDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ReduceDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ReduceDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.keepDims = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.axis = reader.numbers(at + slot[1], _UINTS) if slot[1] else _UINTS.absent
         self.reduceOperation = (
@@ -12635,26 +11780,26 @@ class ReduceDescriptor(_Table["ReduceDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        axis_at = (
-            writer.numbers(self.axis, _UINTS) if self.axis is not _UINTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if axis_at:
-            values.append((at := at + 4) - axis_at)
-            present += 1 << 1
+        present = 0
         if self.keepDims is not False:
-            values.append(_BIT[self.keepDims])
             present += 1 << 0
+        if self.axis is not _UINTS.absent:
+            axis_at = writer.numbers(self.axis, _UINTS)
+            present += 1 << 1
         if self.reduceOperation != 0:
-            values.append(self.reduceOperation)
             present += 1 << 2
-        known = writer.plans[ReduceDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ReduceDescriptor:
-            return writer.table(ReduceDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ReduceDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ReduceDescriptor:
+            plan = writer.plan(ReduceDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - axis_at - slot[1] if slot[1] else _OMIT,
+            _BIT[self.keepDims] if slot[0] else _OMIT,
+            self.reduceOperation or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12705,14 +11850,8 @@ class UnidirectionalSequenceLstmDescriptor(
         reader: _Reader, position: _Index
     ) -> UnidirectionalSequenceLstmDescriptor:
         self = _new(UnidirectionalSequenceLstmDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[UnidirectionalSequenceLstmDescriptor].get(
-            4 * at - reader.i32[at]
-        )
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(UnidirectionalSequenceLstmDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.activationFunc = reader.u32[at + slot[0]] if slot[0] else 0
         self.clippingThresCell = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.clippingThresProj = reader.f32[at + slot[2]] if slot[2] else 0.0
@@ -12739,42 +11878,50 @@ class UnidirectionalSequenceLstmDescriptor(
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.activationFunc != 0:
-            values.append(self.activationFunc)
             present += 1 << 0
-        if self.clippingThresCell != 0 or _copysign(1, self.clippingThresCell) < 0:
-            values.append(self.clippingThresCell)
+        if (
+            self.clippingThresCell != 0.0
+            or _copysign(1.0, self.clippingThresCell) < 0.0
+        ):
             present += 1 << 1
-        if self.clippingThresProj != 0 or _copysign(1, self.clippingThresProj) < 0:
-            values.append(self.clippingThresProj)
+        if (
+            self.clippingThresProj != 0.0
+            or _copysign(1.0, self.clippingThresProj) < 0.0
+        ):
             present += 1 << 2
         if self.cifgEnabled is not True:
-            values.append(_BIT[self.cifgEnabled])
             present += 1 << 3
         if self.peepholeEnabled is not False:
-            values.append(_BIT[self.peepholeEnabled])
             present += 1 << 4
         if self.projectionEnabled is not False:
-            values.append(_BIT[self.projectionEnabled])
             present += 1 << 5
         if self.layerNormEnabled is not False:
-            values.append(_BIT[self.layerNormEnabled])
             present += 1 << 6
         if self.timeMajor is not False:
-            values.append(_BIT[self.timeMajor])
             present += 1 << 7
-        known = writer.plans[UnidirectionalSequenceLstmDescriptor].get(present)
+        plan = writer.plans[UnidirectionalSequenceLstmDescriptor].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not UnidirectionalSequenceLstmDescriptor
         ):
-            return writer.table(UnidirectionalSequenceLstmDescriptor, self, present)
-        code, size, vtable = known
+            plan = writer.plan(UnidirectionalSequenceLstmDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.activationFunc or _OMIT,
+            self.clippingThresCell if slot[1] else _OMIT,
+            self.clippingThresProj if slot[2] else _OMIT,
+            _BIT[self.cifgEnabled] if slot[3] else _OMIT,
+            _BIT[self.peepholeEnabled] if slot[4] else _OMIT,
+            _BIT[self.projectionEnabled] if slot[5] else _OMIT,
+            _BIT[self.layerNormEnabled] if slot[6] else _OMIT,
+            _BIT[self.timeMajor] if slot[7] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12809,14 +11956,8 @@ class UnidirectionalSequenceLstmLayer(_Table["UnidirectionalSequenceLstmLayerVie
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> UnidirectionalSequenceLstmLayer:
         self = _new(UnidirectionalSequenceLstmLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[UnidirectionalSequenceLstmLayer].get(
-            4 * at - reader.i32[at]
-        )
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(UnidirectionalSequenceLstmLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             UnidirectionalSequenceLstmDescriptor.decode(reader, at + slot[1])
@@ -12841,38 +11982,34 @@ class UnidirectionalSequenceLstmLayer(_Table["UnidirectionalSequenceLstmLayerVie
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            UnidirectionalSequenceLstmDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        inputParams_at = (
-            LstmInputParams._write(self.inputParams, writer)
-            if self.inputParams is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = UnidirectionalSequenceLstmDescriptor._write(
+                self.descriptor, writer
+            )
             present += 1 << 1
-        if inputParams_at:
-            values.append((at := at + 4) - inputParams_at)
+        if self.inputParams is not None:
+            inputParams_at = LstmInputParams._write(self.inputParams, writer)
             present += 1 << 2
-        known = writer.plans[UnidirectionalSequenceLstmLayer].get(present)
+        plan = writer.plans[UnidirectionalSequenceLstmLayer].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not UnidirectionalSequenceLstmLayer
         ):
-            return writer.table(UnidirectionalSequenceLstmLayer, self, present)
-        code, size, vtable = known
+            plan = writer.plan(UnidirectionalSequenceLstmLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+            at - inputParams_at - slot[2] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -12913,12 +12050,8 @@ class BatchMatMulDescriptor(_Table["BatchMatMulDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchMatMulDescriptor:
         self = _new(BatchMatMulDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BatchMatMulDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BatchMatMulDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.transposeX = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         self.transposeY = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         self.adjointX = reader.u8[4 * at + slot[2]] != 0 if slot[2] else False
@@ -12947,32 +12080,34 @@ class BatchMatMulDescriptor(_Table["BatchMatMulDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.transposeX is not False:
-            values.append(_BIT[self.transposeX])
             present += 1 << 0
         if self.transposeY is not False:
-            values.append(_BIT[self.transposeY])
             present += 1 << 1
         if self.adjointX is not False:
-            values.append(_BIT[self.adjointX])
             present += 1 << 2
         if self.adjointY is not False:
-            values.append(_BIT[self.adjointY])
             present += 1 << 3
         if self.dataLayoutX != 1:
-            values.append(self.dataLayoutX)
             present += 1 << 4
         if self.dataLayoutY != 1:
-            values.append(self.dataLayoutY)
             present += 1 << 5
-        known = writer.plans[BatchMatMulDescriptor].get(present)
-        if known is None or self._extras or type(self) is not BatchMatMulDescriptor:
-            return writer.table(BatchMatMulDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[BatchMatMulDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not BatchMatMulDescriptor:
+            plan = writer.plan(BatchMatMulDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            _BIT[self.transposeX] if slot[0] else _OMIT,
+            _BIT[self.transposeY] if slot[1] else _OMIT,
+            _BIT[self.adjointX] if slot[2] else _OMIT,
+            _BIT[self.adjointY] if slot[3] else _OMIT,
+            self.dataLayoutX if slot[4] else _OMIT,
+            self.dataLayoutY if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -13001,12 +12136,8 @@ class BatchMatMulLayer(_Table["BatchMatMulLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchMatMulLayer:
         self = _new(BatchMatMulLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BatchMatMulLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BatchMatMulLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             BatchMatMulDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -13021,26 +12152,24 @@ class BatchMatMulLayer(_Table["BatchMatMulLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            BatchMatMulDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = BatchMatMulDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[BatchMatMulLayer].get(present)
-        if known is None or self._extras or type(self) is not BatchMatMulLayer:
-            return writer.table(BatchMatMulLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[BatchMatMulLayer].get(present)
+        if plan is None or self._extras or type(self) is not BatchMatMulLayer:
+            plan = writer.plan(BatchMatMulLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -13059,12 +12188,8 @@ class TileDescriptor(_Table["TileDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TileDescriptor:
         self = _new(TileDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TileDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TileDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.m_Multiples = (
             reader.numbers(at + slot[0], _UINTS) if slot[0] else _UINTS.absent
         )
@@ -13077,22 +12202,17 @@ class TileDescriptor(_Table["TileDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        m_Multiples_at = (
-            writer.numbers(self.m_Multiples, _UINTS)
-            if self.m_Multiples is not _UINTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if m_Multiples_at:
-            values.append((at := at + 4) - m_Multiples_at)
+        present = 0
+        if self.m_Multiples is not _UINTS.absent:
+            m_Multiples_at = writer.numbers(self.m_Multiples, _UINTS)
             present += 1 << 0
-        known = writer.plans[TileDescriptor].get(present)
-        if known is None or self._extras or type(self) is not TileDescriptor:
-            return writer.table(TileDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[TileDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not TileDescriptor:
+            plan = writer.plan(TileDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - m_Multiples_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -13113,12 +12233,8 @@ class TileLayer(_Table["TileLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TileLayer:
         self = _new(TileLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TileLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TileLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             TileDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -13133,26 +12249,24 @@ class TileLayer(_Table["TileLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            TileDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = TileDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[TileLayer].get(present)
-        if known is None or self._extras or type(self) is not TileLayer:
-            return writer.table(TileLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[TileLayer].get(present)
+        if plan is None or self._extras or type(self) is not TileLayer:
+            plan = writer.plan(TileLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -13181,12 +12295,8 @@ class ScatterNdDescriptor(_Table["ScatterNdDescriptorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ScatterNdDescriptor:
         self = _new(ScatterNdDescriptor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ScatterNdDescriptor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ScatterNdDescriptor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.m_Function = (
             _ScatterNdFunction[reader.i8[4 * at + slot[0]]]
             if slot[0]
@@ -13209,26 +12319,28 @@ class ScatterNdDescriptor(_Table["ScatterNdDescriptorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.m_Axis != 0:
-            values.append(self.m_Axis)
-            present += 1 << 2
+        present = 0
         if self.m_Function != 0:
-            values.append(self.m_Function)
             present += 1 << 0
         if self.m_InputEnabled is not True:
-            values.append(_BIT[self.m_InputEnabled])
             present += 1 << 1
+        if self.m_Axis != 0:
+            present += 1 << 2
         if self.m_AxisEnabled is not False:
-            values.append(_BIT[self.m_AxisEnabled])
             present += 1 << 3
-        known = writer.plans[ScatterNdDescriptor].get(present)
-        if known is None or self._extras or type(self) is not ScatterNdDescriptor:
-            return writer.table(ScatterNdDescriptor, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ScatterNdDescriptor].get(present)
+        if plan is None or self._extras or type(self) is not ScatterNdDescriptor:
+            plan = writer.plan(ScatterNdDescriptor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.m_Axis or _OMIT,
+            self.m_Function or _OMIT,
+            _BIT[self.m_InputEnabled] if slot[1] else _OMIT,
+            _BIT[self.m_AxisEnabled] if slot[3] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -13255,12 +12367,8 @@ class ScatterNdLayer(_Table["ScatterNdLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ScatterNdLayer:
         self = _new(ScatterNdLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ScatterNdLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ScatterNdLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.base = LayerBase.decode(reader, at + slot[0]) if slot[0] else None
         self.descriptor = (
             ScatterNdDescriptor.decode(reader, at + slot[1]) if slot[1] else None
@@ -13275,26 +12383,24 @@ class ScatterNdLayer(_Table["ScatterNdLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        base_at = LayerBase._write(self.base, writer) if self.base is not None else 0
-        descriptor_at = (
-            ScatterNdDescriptor._write(self.descriptor, writer)
-            if self.descriptor is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if base_at:
-            values.append((at := at + 4) - base_at)
+        present = 0
+        if self.base is not None:
+            base_at = LayerBase._write(self.base, writer)
             present += 1 << 0
-        if descriptor_at:
-            values.append((at := at + 4) - descriptor_at)
+        if self.descriptor is not None:
+            descriptor_at = ScatterNdDescriptor._write(self.descriptor, writer)
             present += 1 << 1
-        known = writer.plans[ScatterNdLayer].get(present)
-        if known is None or self._extras or type(self) is not ScatterNdLayer:
-            return writer.table(ScatterNdLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ScatterNdLayer].get(present)
+        if plan is None or self._extras or type(self) is not ScatterNdLayer:
+            plan = writer.plan(ScatterNdLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - base_at - slot[0] if slot[0] else _OMIT,
+            at - descriptor_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -13315,12 +12421,8 @@ class AnyLayer(_Table["AnyLayerView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AnyLayer:
         self = _new(AnyLayer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[AnyLayer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(AnyLayer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.layer = (
             _Layer.read(reader, at, slot, 1, self) if slot[1] or slot[0] else None
@@ -13334,25 +12436,25 @@ class AnyLayer(_Table["AnyLayerView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        layer_tag, layer_at = (
-            _Layer.put(writer, self, 1, self.layer)
-            if self.layer is not None or self._extras
-            else (0, 0)
-        )
-        values, at, present = writer.values, writer.size, 0
-        if layer_at:
-            values.append((at := at + 4) - layer_at)
-            present += 1 << 1
-        if layer_tag:
-            values.append(layer_tag)
+        present = 0
+        if self.layer is not None:
+            member = _Layer.by_class.get(type(self.layer)) or _Layer.case(self.layer)
+            layer_tag, write = member.tag, member.write
+            layer_at = write(self.layer, writer)
+            present += 3 << 0
+        elif self._extras and (layer_tag := _Layer.bare_tag(self, 1)):
             present += 1 << 0
-        known = writer.plans[AnyLayer].get(present)
-        if known is None or self._extras or type(self) is not AnyLayer:
-            return writer.table(AnyLayer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[AnyLayer].get(present)
+        if plan is None or self._extras or type(self) is not AnyLayer:
+            plan = writer.plan(AnyLayer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - layer_at - slot[1] if slot[1] else _OMIT,
+            layer_tag if slot[0] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -13378,12 +12480,8 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FeatureCompatibilityVersions:
         self = _new(FeatureCompatibilityVersions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[FeatureCompatibilityVersions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(FeatureCompatibilityVersions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.bindingIdsScheme = reader.u32[at + slot[0]] if slot[0] else 0
         self.weightsLayoutScheme = reader.u32[at + slot[1]] if slot[1] else 0
         self.constantTensorsAsInputs = reader.u32[at + slot[2]] if slot[2] else 0
@@ -13400,27 +12498,29 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.bindingIdsScheme != 0:
-            values.append(self.bindingIdsScheme)
             present += 1 << 0
         if self.weightsLayoutScheme != 0:
-            values.append(self.weightsLayoutScheme)
             present += 1 << 1
         if self.constantTensorsAsInputs != 0:
-            values.append(self.constantTensorsAsInputs)
             present += 1 << 2
-        known = writer.plans[FeatureCompatibilityVersions].get(present)
+        plan = writer.plans[FeatureCompatibilityVersions].get(present)
         if (
-            known is None
+            plan is None
             or self._extras
             or type(self) is not FeatureCompatibilityVersions
         ):
-            return writer.table(FeatureCompatibilityVersions, self, present)
-        code, size, vtable = known
+            plan = writer.plan(FeatureCompatibilityVersions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.bindingIdsScheme or _OMIT,
+            self.weightsLayoutScheme or _OMIT,
+            self.constantTensorsAsInputs or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -13454,12 +12554,8 @@ class SerializedGraph(_Table["SerializedGraphView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SerializedGraph:
         self = _new(SerializedGraph)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SerializedGraph].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SerializedGraph, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.layers = (
             reader.vector(at + slot[0], AnyLayer.decode) if slot[0] else _Absent()
         )
@@ -13486,46 +12582,34 @@ class SerializedGraph(_Table["SerializedGraphView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        layers_at = (
-            writer.vector(self.layers, AnyLayer._write)
-            if type(self.layers) is not _Absent or self.layers
-            else 0
-        )
-        inputIds_at = (
-            writer.numbers(self.inputIds, _INTS)
-            if self.inputIds is not _INTS.absent
-            else 0
-        )
-        outputIds_at = (
-            writer.numbers(self.outputIds, _INTS)
-            if self.outputIds is not _INTS.absent
-            else 0
-        )
-        featureVersions_at = (
-            FeatureCompatibilityVersions._write(self.featureVersions, writer)
-            if self.featureVersions is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if layers_at:
-            values.append((at := at + 4) - layers_at)
+        present = 0
+        if type(self.layers) is not _Absent or self.layers:
+            layers_at = writer.vector(self.layers, AnyLayer._write)
             present += 1 << 0
-        if inputIds_at:
-            values.append((at := at + 4) - inputIds_at)
+        if self.inputIds is not _INTS.absent:
+            inputIds_at = writer.numbers(self.inputIds, _INTS)
             present += 1 << 1
-        if outputIds_at:
-            values.append((at := at + 4) - outputIds_at)
+        if self.outputIds is not _INTS.absent:
+            outputIds_at = writer.numbers(self.outputIds, _INTS)
             present += 1 << 2
-        if featureVersions_at:
-            values.append((at := at + 4) - featureVersions_at)
+        if self.featureVersions is not None:
+            featureVersions_at = FeatureCompatibilityVersions._write(
+                self.featureVersions, writer
+            )
             present += 1 << 3
-        known = writer.plans[SerializedGraph].get(present)
-        if known is None or self._extras or type(self) is not SerializedGraph:
-            return writer.table(SerializedGraph, self, present)
-        code, size, vtable = known
+        plan = writer.plans[SerializedGraph].get(present)
+        if plan is None or self._extras or type(self) is not SerializedGraph:
+            plan = writer.plan(SerializedGraph, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - layers_at - slot[0] if slot[0] else _OMIT,
+            at - inputIds_at - slot[1] if slot[1] else _OMIT,
+            at - outputIds_at - slot[2] if slot[2] else _OMIT,
+            at - featureVersions_at - slot[3] if slot[3] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 

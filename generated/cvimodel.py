@@ -784,8 +784,9 @@ class _Memory:
         self.data = self.u8 = data
         self.size: _Index = len(data)
         # `bytes` slices faster than a memoryview, and cannot change under its slices.
-        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
-        self.store: Any = data.obj if self.is_bytes else data
+        whole = data.obj
+        self.raw = whole if type(whole) is bytes and len(whole) == self.size else b""
+        self.store: Any = self.raw or data
         self.i8 = data.cast("b")
         words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
@@ -851,14 +852,14 @@ def _flat(values: Any, view: memoryview) -> Any:
 class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
-    __slots__ = ("_data", "_kind", "_start", "_stop")
+    __slots__ = ("_count", "_data", "_kind", "_word")
     _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
-    _start: int
-    _stop: int
+    _word: _Index  # The one before the first element, which a reader has at hand.
+    _count: _Index
 
     def __len__(self) -> int:
-        return (self._stop - self._start) // self._kind.size
+        return self._count
 
     @overload
     def __getitem__(self, index: int) -> _T: ...
@@ -866,16 +867,15 @@ class _Vector(Generic[_T]):
     def __getitem__(self, index: slice) -> list[_T]: ...
     def __getitem__(self, index: Any) -> Any:
         kind, data = self._kind, self._data
-        place = range(self._start, self._stop, kind.size)[index]
-        if type(place) is int:
-            return kind.unpack(data, place)[0]
-        return [kind.unpack(data, position)[0] for position in place]
+        if type(index) is int and 0 <= index < self._count:
+            return kind.unpack(data, 4 * self._word + 4 + index * kind.size)[0]
+        values = [kind.unpack(data, position)[0] for position in self._places(index)]
+        return values if isinstance(index, slice) else values[0]
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
-        place = range(self._start, self._stop, self._kind.size)[index]
-        positions = place if isinstance(place, range) else [place]
+        positions = self._places(index)
         try:
-            values = _sequence(value) if isinstance(place, range) else [value]
+            values = _sequence(value) if isinstance(index, slice) else [value]
             values = [self._kind.convert(item) for item in values]
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
@@ -885,7 +885,7 @@ class _Vector(Generic[_T]):
             raise EncodeError(str(mistake)) from None
 
     def __iter__(self) -> Iterator[_T]:
-        if self._stop - self._start <= _BLOCK:
+        if self._count <= _BLOCK:
             return iter(self.tolist())
         return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
@@ -921,7 +921,17 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return memoryview(self._data)[self._start : self._stop]
+        start = 4 * self._word + 4
+        return memoryview(self._data)[start : start + self._count * self._kind.size]
+
+    def _places(self, index: Any) -> Sequence[int]:
+        """The first byte of each element that an index or a slice picks."""
+        start, size = 4 * self._word + 4, self._kind.size
+        places = range(start, start + self._count * size, size)
+        try:
+            return places[index] if isinstance(index, slice) else [places[index]]
+        except IndexError:
+            raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -936,17 +946,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._start = start
-    vector._stop = stop
+    vector._word = -1
+    vector._count = len(data) // kind.size
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data), 0, len(data))
+    return _vector(kind(name, code), memoryview(data))
 
 
 class _Numbers(_Kind[_T]):
@@ -954,7 +964,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
-        self.width = element.size
+        self.width: _Index = element.size
+        self.signed = element is _BYTE
         self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.json_types = {int, float} if isinstance(element, _Float) else {int}
@@ -967,9 +978,9 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data, 0, len(data))
+            values: Any = _vector(self.element, data)
         else:
-            values = data.cast("b") if self.element is _BYTE else data
+            values = data.cast("b") if self.signed else data
         typed: _T = values
         return typed
 
@@ -1055,7 +1066,7 @@ _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 
 # Shorter strings and vectors are not worth counting as work.
 _LONG_TEXT = 256
-_FEW_NUMBERS = 16
+_SHORT_VECTOR = 16
 
 
 class _Fault(_Mistake):
@@ -1072,9 +1083,10 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("extras", "offsets", "size", "slots")
+    __slots__ = ("cls", "extras", "offsets", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
+        self.cls, self.vtable = table, vtable
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
         stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
@@ -1102,26 +1114,25 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+    """Common cases are read inline, and leave their faults to `follow` and `span`."""
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
-    repeats: _Index = 0
-    depth: _Index = 0
 
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.shapes: dict[tuple[type, int], _Shape] = {}
-        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
+        self.shapes: dict[int, _Shape] = {}  # By the first byte of their vtable.
+        self.rare: dict[tuple[type, bytes], _Shape] = {}  # Those their class lacked.
         self.texts: dict[int, str] = {}
-        self.vtable: _Index = 0  # That of the last table to be checked.
+        self.at: _Index = 0  # The word where the last table to be checked starts.
         self.lowest: _Index = self.size  # The first vtable.
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.largest: _Index = 0  # The size of the largest table in `slots`,
-        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
+        self.safe: _Index = 0  # Up to this word, a short vector cannot pass `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
+        self.repeats: _Index = 0
+        self.depth: _Index = 0
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
@@ -1165,55 +1176,57 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
-    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
-        """Checks a table, and lets `decode` take the next one like it on trust."""
-        cls = type(table)
-        shape = self.table(cls, position)
-        table._extras = shape.extras
-        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
-            self.largest = shape.size
-        self.safe = (self.end - self.largest) >> 2
-        if not shape.extras:
-            self.slots[cls][self.vtable] = shape.slots
-        return shape.slots
-
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
-        """Checks a table and its vtable."""
+        """Checks a table and its vtable, and leaves its start in `at`."""
         offset = self.u32[position]
-        start = 4 * position + offset
-        if start + 4 > self.size or offset & 3:
+        self.at = at = position + (offset >> 2)
+        start = 4 * at
+        if offset & 3:
             self.follow(position)
-        self.vtable = at = start - self.i32[start >> 2]
-        shape = self.shapes.get((cls, at))
+        try:
+            vtable = start - self.i32[at]
+        except IndexError:
+            vtable = self.follow(position)
+        shape = self.shapes.get(vtable)
         if shape is None:
-            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
-            if size < 4 or (at | size) & 1:
-                reason = f"no valid vtable lies at byte {self.origin + at}"
-                raise _Fault(self, reason, position, start)
-            if at + size > self.end:
-                self.reach(position, at, at + size)
-            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
-            raw = self.store[at : at + size]
-            vtable: bytes = raw if self.is_bytes else raw.tobytes()
-            shape = cls._shapes.get(vtable)
-            if shape is None or size > _LONG_TEXT:
-                shape = self.new_shape(cls, vtable, position, start)
-            self.shapes[cls, at] = shape
+            # What the class has met in another buffer is recognised by its bytes.
+            stop = vtable + self.u8[vtable] if 0 <= vtable < self.size else vtable
+            raw = self.raw[vtable:stop] or self.data[vtable:stop].tobytes()
+            shape = cls._shapes.get(raw)
+            if shape is None or vtable & 1:
+                shape = self.shape(cls, self.vtable(vtable, position), position)
+            elif stop > self.end:
+                self.end = stop
+            if vtable < self.lowest:  # noqa: PLR1730, as min() is slow.
+                self.lowest = vtable
+            self.shapes[vtable] = shape
+        elif shape.cls is not cls:
+            raw = shape.vtable
+            shape = cls._shapes.get(raw) or self.shape(cls, raw, position)
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
 
-    def new_shape(
-        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
-    ) -> _Shape:
-        self.spend(8 * len(vtable), position)
-        try:
-            shape = _Shape(cls, vtable)
-        except _Mistake as mistake:
-            fault = _Fault(self, str(mistake), position, start)
-            raise fault.within(mistake.path) from None
-        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
-            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
+    def vtable(self, at: _Index, position: _Index) -> bytes:
+        size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+        if size < 4 or (at | size) & 1:
+            reason = f"no valid vtable lies at byte {self.origin + at}"
+            raise _Fault(self, reason, position, 4 * self.at)
+        self.reach(position, at, at + size)
+        self.spend(size, position)
+        return self.data[at : at + size].tobytes()
+
+    def shape(self, cls: type[_Table[Any]], vtable: bytes, position: _Index) -> _Shape:
+        shape = self.rare.get((cls, vtable))
+        if shape is None:
+            self.spend(8 * len(vtable), position)
+            try:
+                shape = self.rare[cls, vtable] = _Shape(cls, vtable)
+            except _Mistake as mistake:
+                fault = _Fault(self, str(mistake), position, 4 * self.at)
+                raise fault.within(mistake.path) from None
+            if len(cls._shapes) < 1024 and len(vtable) < 256:
+                cls._shapes[vtable] = shape
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
@@ -1222,6 +1235,7 @@ class _Reader(_Memory):
         stop = start + 4 + self.u32[start >> 2] * width
         if stop > self.end:
             self.reach(position, start, stop)
+        self.safe = (self.end - 4 - 8 * _SHORT_VECTOR) >> 2
         return start + 4, stop
 
     def string(self, position: _Index) -> str:
@@ -1231,11 +1245,13 @@ class _Reader(_Memory):
             size = self.u32[at]
             start = 4 * at + 4
             stop = start + size
-            quick = size < _LONG_TEXT and offset and not offset & 3
-            if quick and stop < self.end and not self.u8[stop]:
-                raw = self.store[start:stop]
-                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
-                return text
+            if size < _LONG_TEXT and offset and not offset & 3:
+                if stop >= self.end:
+                    self.reach(position, start - 4, stop + 1)
+                if self.raw and not self.raw[stop]:
+                    return self.raw[start:stop].decode()
+                if not self.u8[stop]:
+                    return self.data[start:stop].tobytes().decode()
         except (IndexError, UnicodeDecodeError):
             pass
         return self.any_string(position)
@@ -1260,31 +1276,31 @@ class _Reader(_Memory):
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
         offset = self.u32[position]
         at = position + (offset >> 2)
-        start = 4 * at + 4
-        if start > self.end or offset & 3 or not offset:
-            return self.any_numbers(position, kind)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, kind.width)
         count = self.u32[at]
         if not count:
             return kind.empty
-        stop = start + count * kind.width
-        if stop > self.end:
-            return self.any_numbers(position, kind)
-        if count > _FEW_NUMBERS:
-            self.spend(stop - start, position)
+        if count > _SHORT_VECTOR:
+            size = count * kind.width
+            self.work -= size
+            if 4 * at + 4 + size > self.end or self.work < 0:
+                self.span(position, kind.width)
+                self.spend(0, position)
+        vector: Any
         if kind.width == 1:
-            return kind.over(self.data[start:stop])
-        vector: Any = _Vector()
-        vector._kind = kind.element
-        vector._data = self.store
-        vector._start = start
-        vector._stop = stop
+            start = 4 * at + 4
+            vector = self.data[start : start + count]
+            if kind.signed:
+                vector = vector.cast("b")
+        else:
+            vector = _Vector()
+            vector._kind = kind.element
+            vector._data = self.store
+            vector._word = at
+            vector._count = count
         typed: _T = vector
         return typed
-
-    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        start, stop = self.span(position, kind.width)
-        self.spend(stop - start, position)
-        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -1297,9 +1313,11 @@ class _Reader(_Memory):
         """A vector of tables or strings."""
         offset = self.u32[position]
         at = position + (offset >> 2)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, 4)
         count = self.u32[at]
         self.work -= count * _OBJECT_COST
-        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+        if count > _SHORT_VECTOR or self.work < 0:
             self.span(position, 4)
             self.spend(0, position)
         if count == 1:
@@ -1695,10 +1713,7 @@ def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`.
-
-    A search with no limit raises the first fault that it comes to.
-    """
+    """The path from a view or its vector to the offset at byte `target`."""
     reader = value._reader
     if isinstance(value, _Items) and target in value._positions:
         return f"[{value._positions.index(target)}]"
@@ -1710,8 +1725,6 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
-                if target == _UNLIMITED:
-                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -1736,16 +1749,6 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else reader.path, path or "")
 
 
-def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
-    """Finds the offset that made an unchecked read fall off the end of the buffer."""
-    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
-    try:
-        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
-    except _Fault as fault:
-        return fault
-    return _Fault(reader, "an offset leads past the end", position, 4 * position)
-
-
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -1753,63 +1756,66 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     )
 
 
-_GATHERED = 256  # Up to this many bytes, a string or vector takes the short path.
-_COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
+_OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
+_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
+_PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
+_pack_pair = struct.Struct("<II").pack
+_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("code", "size", "vtable")
+    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        for needed in filter(None, table._stored):
-            if needed.required and not present >> needed.slot & 1:
-                raise _Mistake(_MISSING, needed.name)
-        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
-        # As `_write` gives them: offsets first, and the most aligned first.
-        fields.sort(key=lambda field: (not field.linked, -field.alignment))
-        code, size, ends = "", 0, [0] * present.bit_length()
+        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        fields = [field for field in table._stored if field is not None]
         for field in fields:
-            gap = -size % field.alignment
-            code = field.code + "x" * gap + code
-            size = ends[field.slot] = size + gap + field.size
-        self.code = "i" + "x" * (-size % 4) + code
-        self.size: _Index = 4 + size + -size % 4
-        offsets = [end and self.size - end for end in ends]
-        entries = (4 + 2 * len(offsets), self.size, *offsets)
-        self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
+            if field.required and not present >> field.slot & 1:
+                raise _Mistake(_MISSING, field.name)
+        # As `_write` gives them: the most aligned first, which leaves no gaps.
+        for field in sorted(fields, key=lambda field: -field.alignment):
+            if present >> field.slot & 1:
+                offsets[field.slot] = size
+                code, size = code + field.code, size + field.size
+                alignment = max(alignment, field.alignment)
+            else:
+                code += "0s"
+        self.pack = struct.Struct(code + "x" * (-size % 4)).pack
+        self.size: _Index = size + -size % 4
+        self.alignment: _Index = alignment
+        self.slots = tuple(offsets)
+        used = present.bit_length()
+        entries = (4 + 2 * used, self.size, *offsets[:used])
+        self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
 
 
 class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
-        self.values: list[Any] = []
-        self.codes: list[str] = []
-        self.chunks: list[Any] = []
+        self.chunks: list[Any] = []  # Last first.
+        self.settled: _Index = 0  # How many of them are large enough to stay apart.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
-            dict
-        )
+        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def flush(self) -> None:
-        self.codes.append("<")
-        self.codes.reverse()
-        self.values.reverse()
-        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
-        self.codes.clear()
-        self.values.clear()
+    def settle(self) -> None:
+        """Joins the latest chunks, since many small ones take much memory."""
+        latest = self.chunks[self.settled :]
+        latest.reverse()
+        self.chunks[self.settled :] = [b"".join(latest)]
+        self.settled += 1
 
     def put(self, data: bytes) -> _Index:
-        self.values.append(data)
-        self.codes.append(f"{len(data)}s")
+        self.chunks.append(data)
         self.size += len(data)
         return self.size
 
@@ -1817,13 +1823,13 @@ class _Writer(_Nesting):
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
         gap = -(self.size + size) % alignment
         if gap:
-            self.codes.append("x" * gap)
+            self.chunks.append(b"\0" * gap)
             self.size += gap
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
-        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+        """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
         if (
@@ -1837,14 +1843,14 @@ class _Writer(_Nesting):
             plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
                 cls._plans[present] = plan
-        self.size = at = self.size + plan.size
-        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
-        self.codes.append(plan.code)
-        self.values.append(vtable - at)
-        if vtable > at:
-            self.put(plan.vtable)
-        self.plans[cls][present] = plan.code, plan.size, vtable
-        return at
+        vtable = self.vtables.get(plan.vtable)
+        if vtable is None:
+            self.chunks.append(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
+                plan.vtable
+            )
+        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
+        return known
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -1856,14 +1862,10 @@ class _Writer(_Nesting):
             return self.empty
         if size & 3 or alignment > 4:
             self.align(size, alignment)
-        if size > 8 * _GATHERED:
-            self.flush()
-            self.chunks.append(data)
-            self.codes.append("I")
-        else:
-            self.values.append(data if type(data) is bytes else data.tobytes())
-            self.codes.append(f"I{size}s")
-        self.values.append(count)
+        self.chunks.append(data)
+        if size > 2048:
+            self.settled = len(self.chunks)
+        self.chunks.append(_COUNTS[count] if count < _SHORT_RUN else _UINT.pack(count))
         self.size = at = self.size + size + 4
         return at
 
@@ -1873,17 +1875,18 @@ class _Writer(_Nesting):
         if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
         if type(values) is _Vector and values._kind is kind.element:
-            size: _Index = values._stop - values._start
-            if size in _COUNTED:
-                if alignment > 4:
-                    self.align(size, alignment)
-                data = values._data[values._start : values._stop]
-                self.values.append(data if type(data) is bytes else data.tobytes())
-                self.values.append(size // kind.width)
-                self.codes.append(_COUNTED[size])
-                self.size = at = self.size + size + 4
-                return at
-        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            count = values._count
+            if count >= _SHORT_RUN or not count:
+                return self.counted(values._bytes(), count, alignment)
+            size = count * kind.width
+            if alignment > 4 or size & 2:
+                self.align(size, alignment)
+            start = 4 * values._word + 4
+            self.chunks.append(values._data[start : start + size])
+            self.chunks.append(_COUNTS[count])
+            self.size = at = self.size + (size + 4)
+            return at
+        if type(values) is memoryview and (values.format, values.strides) == kind.raw:
             return self.counted(values, len(values), alignment)
         packed = kind.pack(values)
         return self.counted(packed, len(packed) // kind.width, alignment)
@@ -1894,35 +1897,42 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables, strings or members of a union."""
+        """Writes a vector of tables or strings."""
         if type(items) is not list:
             items = _sequence(items)
-        values = self.values
-        if len(items) == 1 and alignment == 4:
+        count = len(items)
+        if count == 1 and alignment == 4:
             position = write(items[0], self)
             self.size = at = self.size + 8
-            values.append(at - 4 - position if position else 0)
-            values.append(1)
-            self.codes.append("2I")
+            self.chunks.append(_pack_pair(1, at - position - 4))
             return at
-        if len(items) == 0:
-            return self.counted(b"", 0, alignment)
+        if count == 0:
+            return (
+                self.empty
+                if self.empty and alignment <= 8
+                else self.counted(b"", 0, alignment)
+            )
+        positions = self.each(items, write)
+        if alignment > 4:
+            self.align(4 * count, alignment)
+        places = range(self.size + 4 * count, self.size, -4)
+        self.chunks.append(
+            _UINT.pack_all([count, *map(operator.sub, places, positions)])
+        )
+        self.size += 4 * count + 4
+        return self.size
+
+    def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
         positions = []
+        if len(items) > 512:
+            for start in range(0, len(items), 512):
+                positions += self.each(items[start : start + 512], write)
+            return positions
         for item in items:
             positions.append(write(item, self))
-            if len(values) > 4096:
-                self.flush()
-        if alignment > 4:
-            self.align(4 * len(positions), alignment)
-        count, at = len(positions), self.size + 4
-        positions.reverse()
-        for position in positions:
-            values.append(at - position if position else 0)
-            at += 4
-        values.append(count)
-        self.codes.append(f"{count + 1}I")
-        self.size = at
-        return at
+        if len(self.chunks) > self.settled + 1024:
+            self.settle()
+        return positions
 
     def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
@@ -1931,12 +1941,9 @@ class _Writer(_Nesting):
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.values += identifier, size - root
-        self.codes.append("I4s" if identifier else "I0s")
+        self.chunks.append(_UINT.pack(size - root) + identifier)
         if size_prefixed:
-            self.values.append(size + self.far_size)
-            self.codes.append("I")
-        self.flush()
+            self.chunks.append(_UINT.pack(size + self.far_size))
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
 
@@ -1949,13 +1956,11 @@ def _write_string(text: str, writer: _Writer) -> _Index:
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)
-    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+    if size >= _SHORT_RUN:  # Shared, so that what was read shared cannot grow vastly.
         return _write_shared(text, writer)
-    padded = (size | 3) + 1
-    writer.values.append(data)
-    writer.values.append(size)
-    writer.codes.append(_COUNTED[padded])
-    writer.size = at = writer.size + padded + 4
+    data = _PACK_TEXT[size >> 2](size, data)
+    writer.chunks.append(data)
+    writer.size = at = writer.size + len(data)
     return at
 
 
@@ -3569,28 +3574,33 @@ def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     """Decodes a table; for a root, also notes bytes before or after its objects."""
-    try:
-        root = cls.decode(reader, position)
-    except IndexError:
-        raise _overrun(reader, cls, position) from None
+    root = cls.decode(reader, position)
     if position:
         return root
-    data, end, first = reader.data, reader.end, reader.u32[0]
-    header = 8 if root._identifier else 4
-    if end < reader.size or (first > header and reader.lowest > header):
-        first = min(first, reader.lowest)
-        end += 0 if any(data[end : end + -end % 4]) else -end % 4
-        for start, stop, where in (
-            (header, first, "before"),
-            (end, len(data), "after"),
-        ):
-            for at in range(start, stop, 1 << 16):
-                if data[at : min(at + (1 << 16), stop)].tobytes().strip(b"\0"):
-                    size = f"{stop - start} bytes at offset {reader.origin + start}"
-                    note = f"{size}, {where} the buffer's known objects"
-                    root._extras += (_Unknown("", note, data[start:stop]),)
-                    break
+    header = 8 if cls._identifier else 4
+    if reader.lowest > header:
+        first = reader.u32[0]
+        first = first if first < reader.lowest else reader.lowest  # noqa: FURB136
+        if first > header + 16 or any(reader.store[header:first]):
+            _note_stray(root, reader, header, first, "before")
+    end = reader.end
+    if end < reader.size and (end + 16 < reader.size or any(reader.store[end:])):
+        end += 0 if any(reader.store[end : end + -end % 4]) else -end % 4
+        _note_stray(root, reader, end, reader.size, "after")
     return root
+
+
+def _note_stray(
+    root: _Object, reader: _Reader, start: int, stop: int, side: str
+) -> None:
+    """Remembers bytes that no object uses, unless they are all zero."""
+    stray = reader.data[start:stop]
+    for block in _blocks(stray):
+        if block.tobytes().strip(b"\0"):
+            size = f"{stop - start} bytes at offset {reader.origin + start}"
+            note = f"{size}, {side} the buffer's known objects"
+            root._extras += (_Unknown("", note, stray),)
+            return
 
 
 class _TableView(_View[_T]):
@@ -3607,7 +3617,7 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * position + reader.u32[position]
+        view._start = 4 * reader.at
         return view
 
     def decode(self) -> _T:
@@ -4138,12 +4148,8 @@ class FloatAttr(_Table["FloatAttrView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloatAttr:
         self = _new(FloatAttr)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[FloatAttr].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(FloatAttr, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.f32[at + slot[1]] if slot[1] else 0.0
         return self
@@ -4156,21 +4162,23 @@ class FloatAttr(_Table["FloatAttrView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        key_at = _write_string(self.key, writer) if self.key is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if key_at:
-            values.append((at := at + 4) - key_at)
+        present = 0
+        if self.key is not None:
+            key_at = _write_string(self.key, writer)
             present += 1 << 0
-        if self.value != 0 or _copysign(1, self.value) < 0:
-            values.append(self.value)
+        if self.value != 0.0 or _copysign(1.0, self.value) < 0.0:
             present += 1 << 1
-        known = writer.plans[FloatAttr].get(present)
-        if known is None or self._extras or type(self) is not FloatAttr:
-            return writer.table(FloatAttr, self, present)
-        code, size, vtable = known
+        plan = writer.plans[FloatAttr].get(present)
+        if plan is None or self._extras or type(self) is not FloatAttr:
+            plan = writer.plan(FloatAttr, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - key_at - slot[0] if slot[0] else _OMIT,
+            self.value if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4190,12 +4198,8 @@ class BoolAttr(_Table["BoolAttrView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BoolAttr:
         self = _new(BoolAttr)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BoolAttr].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BoolAttr, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.u8[4 * at + slot[1]] != 0 if slot[1] else False
         return self
@@ -4208,21 +4212,23 @@ class BoolAttr(_Table["BoolAttrView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        key_at = _write_string(self.key, writer) if self.key is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if key_at:
-            values.append((at := at + 4) - key_at)
+        present = 0
+        if self.key is not None:
+            key_at = _write_string(self.key, writer)
             present += 1 << 0
         if self.value is not False:
-            values.append(_BIT[self.value])
             present += 1 << 1
-        known = writer.plans[BoolAttr].get(present)
-        if known is None or self._extras or type(self) is not BoolAttr:
-            return writer.table(BoolAttr, self, present)
-        code, size, vtable = known
+        plan = writer.plans[BoolAttr].get(present)
+        if plan is None or self._extras or type(self) is not BoolAttr:
+            plan = writer.plan(BoolAttr, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - key_at - slot[0] if slot[0] else _OMIT,
+            _BIT[self.value] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4242,12 +4248,8 @@ class IntAttr(_Table["IntAttrView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntAttr:
         self = _new(IntAttr)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[IntAttr].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(IntAttr, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -4260,21 +4262,23 @@ class IntAttr(_Table["IntAttrView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        key_at = _write_string(self.key, writer) if self.key is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if key_at:
-            values.append((at := at + 4) - key_at)
+        present = 0
+        if self.key is not None:
+            key_at = _write_string(self.key, writer)
             present += 1 << 0
         if self.value != 0:
-            values.append(self.value)
             present += 1 << 1
-        known = writer.plans[IntAttr].get(present)
-        if known is None or self._extras or type(self) is not IntAttr:
-            return writer.table(IntAttr, self, present)
-        code, size, vtable = known
+        plan = writer.plans[IntAttr].get(present)
+        if plan is None or self._extras or type(self) is not IntAttr:
+            plan = writer.plan(IntAttr, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - key_at - slot[0] if slot[0] else _OMIT,
+            self.value or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4294,12 +4298,8 @@ class StrAttr(_Table["StrAttrView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> StrAttr:
         self = _new(StrAttr)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[StrAttr].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(StrAttr, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.string(at + slot[1]) if slot[1] else None
         return self
@@ -4312,22 +4312,24 @@ class StrAttr(_Table["StrAttrView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        key_at = _write_string(self.key, writer) if self.key is not None else 0
-        value_at = _write_string(self.value, writer) if self.value is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if key_at:
-            values.append((at := at + 4) - key_at)
+        present = 0
+        if self.key is not None:
+            key_at = _write_string(self.key, writer)
             present += 1 << 0
-        if value_at:
-            values.append((at := at + 4) - value_at)
+        if self.value is not None:
+            value_at = _write_string(self.value, writer)
             present += 1 << 1
-        known = writer.plans[StrAttr].get(present)
-        if known is None or self._extras or type(self) is not StrAttr:
-            return writer.table(StrAttr, self, present)
-        code, size, vtable = known
+        plan = writer.plans[StrAttr].get(present)
+        if plan is None or self._extras or type(self) is not StrAttr:
+            plan = writer.plan(StrAttr, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - key_at - slot[0] if slot[0] else _OMIT,
+            at - value_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4349,12 +4351,8 @@ class FloatArrayAttr(_Table["FloatArrayAttrView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> FloatArrayAttr:
         self = _new(FloatArrayAttr)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[FloatArrayAttr].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(FloatArrayAttr, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = (
             reader.numbers(at + slot[1], _FLOATS) if slot[1] else _FLOATS.absent
@@ -4369,26 +4367,24 @@ class FloatArrayAttr(_Table["FloatArrayAttrView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        key_at = _write_string(self.key, writer) if self.key is not None else 0
-        value_at = (
-            writer.numbers(self.value, _FLOATS)
-            if self.value is not _FLOATS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if key_at:
-            values.append((at := at + 4) - key_at)
+        present = 0
+        if self.key is not None:
+            key_at = _write_string(self.key, writer)
             present += 1 << 0
-        if value_at:
-            values.append((at := at + 4) - value_at)
+        if self.value is not _FLOATS.absent:
+            value_at = writer.numbers(self.value, _FLOATS)
             present += 1 << 1
-        known = writer.plans[FloatArrayAttr].get(present)
-        if known is None or self._extras or type(self) is not FloatArrayAttr:
-            return writer.table(FloatArrayAttr, self, present)
-        code, size, vtable = known
+        plan = writer.plans[FloatArrayAttr].get(present)
+        if plan is None or self._extras or type(self) is not FloatArrayAttr:
+            plan = writer.plan(FloatArrayAttr, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - key_at - slot[0] if slot[0] else _OMIT,
+            at - value_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4410,12 +4406,8 @@ class IntArrayAttr(_Table["IntArrayAttrView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> IntArrayAttr:
         self = _new(IntArrayAttr)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[IntArrayAttr].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(IntArrayAttr, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.key = reader.string(at + slot[0]) if slot[0] else None
         self.value = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         return self
@@ -4428,24 +4420,24 @@ class IntArrayAttr(_Table["IntArrayAttrView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        key_at = _write_string(self.key, writer) if self.key is not None else 0
-        value_at = (
-            writer.numbers(self.value, _INTS) if self.value is not _INTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if key_at:
-            values.append((at := at + 4) - key_at)
+        present = 0
+        if self.key is not None:
+            key_at = _write_string(self.key, writer)
             present += 1 << 0
-        if value_at:
-            values.append((at := at + 4) - value_at)
+        if self.value is not _INTS.absent:
+            value_at = writer.numbers(self.value, _INTS)
             present += 1 << 1
-        known = writer.plans[IntArrayAttr].get(present)
-        if known is None or self._extras or type(self) is not IntArrayAttr:
-            return writer.table(IntArrayAttr, self, present)
-        code, size, vtable = known
+        plan = writer.plans[IntArrayAttr].get(present)
+        if plan is None or self._extras or type(self) is not IntArrayAttr:
+            plan = writer.plan(IntArrayAttr, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - key_at - slot[0] if slot[0] else _OMIT,
+            at - value_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4487,12 +4479,8 @@ class Attribute(_Table["AttributeView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Attribute:
         self = _new(Attribute)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Attribute].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Attribute, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.float_attr = FloatAttr.decode(reader, at + slot[0]) if slot[0] else None
         self.bool_attr = BoolAttr.decode(reader, at + slot[1]) if slot[1] else None
@@ -4518,56 +4506,40 @@ class Attribute(_Table["AttributeView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        float_attr_at = (
-            FloatAttr._write(self.float_attr, writer)
-            if self.float_attr is not None
-            else 0
-        )
-        bool_attr_at = (
-            BoolAttr._write(self.bool_attr, writer) if self.bool_attr is not None else 0
-        )
-        int_attr_at = (
-            IntAttr._write(self.int_attr, writer) if self.int_attr is not None else 0
-        )
-        str_attr_at = (
-            StrAttr._write(self.str_attr, writer) if self.str_attr is not None else 0
-        )
-        float_array_attr_at = (
-            FloatArrayAttr._write(self.float_array_attr, writer)
-            if self.float_array_attr is not None
-            else 0
-        )
-        int_array_attr_at = (
-            IntArrayAttr._write(self.int_array_attr, writer)
-            if self.int_array_attr is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if float_attr_at:
-            values.append((at := at + 4) - float_attr_at)
+        present = 0
+        if self.float_attr is not None:
+            float_attr_at = FloatAttr._write(self.float_attr, writer)
             present += 1 << 0
-        if bool_attr_at:
-            values.append((at := at + 4) - bool_attr_at)
+        if self.bool_attr is not None:
+            bool_attr_at = BoolAttr._write(self.bool_attr, writer)
             present += 1 << 1
-        if int_attr_at:
-            values.append((at := at + 4) - int_attr_at)
+        if self.int_attr is not None:
+            int_attr_at = IntAttr._write(self.int_attr, writer)
             present += 1 << 2
-        if str_attr_at:
-            values.append((at := at + 4) - str_attr_at)
+        if self.str_attr is not None:
+            str_attr_at = StrAttr._write(self.str_attr, writer)
             present += 1 << 3
-        if float_array_attr_at:
-            values.append((at := at + 4) - float_array_attr_at)
+        if self.float_array_attr is not None:
+            float_array_attr_at = FloatArrayAttr._write(self.float_array_attr, writer)
             present += 1 << 4
-        if int_array_attr_at:
-            values.append((at := at + 4) - int_array_attr_at)
+        if self.int_array_attr is not None:
+            int_array_attr_at = IntArrayAttr._write(self.int_array_attr, writer)
             present += 1 << 5
-        known = writer.plans[Attribute].get(present)
-        if known is None or self._extras or type(self) is not Attribute:
-            return writer.table(Attribute, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Attribute].get(present)
+        if plan is None or self._extras or type(self) is not Attribute:
+            plan = writer.plan(Attribute, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - float_attr_at - slot[0] if slot[0] else _OMIT,
+            at - bool_attr_at - slot[1] if slot[1] else _OMIT,
+            at - int_attr_at - slot[2] if slot[2] else _OMIT,
+            at - str_attr_at - slot[3] if slot[3] else _OMIT,
+            at - float_array_attr_at - slot[4] if slot[4] else _OMIT,
+            at - int_array_attr_at - slot[5] if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4592,12 +4564,8 @@ class Parameter(_Table["ParameterView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Parameter:
         self = _new(Parameter)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Parameter].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Parameter, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.attributes = (
             reader.vector(at + slot[0], Attribute.decode) if slot[0] else _Absent()
         )
@@ -4610,22 +4578,17 @@ class Parameter(_Table["ParameterView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        attributes_at = (
-            writer.vector(self.attributes, Attribute._write)
-            if type(self.attributes) is not _Absent or self.attributes
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if attributes_at:
-            values.append((at := at + 4) - attributes_at)
+        present = 0
+        if type(self.attributes) is not _Absent or self.attributes:
+            attributes_at = writer.vector(self.attributes, Attribute._write)
             present += 1 << 0
-        known = writer.plans[Parameter].get(present)
-        if known is None or self._extras or type(self) is not Parameter:
-            return writer.table(Parameter, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Parameter].get(present)
+        if plan is None or self._extras or type(self) is not Parameter:
+            plan = writer.plan(Parameter, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - attributes_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -4643,12 +4606,8 @@ class Shape(_Table["ShapeView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Shape:
         self = _new(Shape)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Shape].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Shape, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.dim = reader.numbers(at + slot[0], _LONGS)
         return self
 
@@ -4659,20 +4618,17 @@ class Shape(_Table["ShapeView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        dim_at = (
-            writer.numbers(self.dim, _LONGS, 8) if self.dim is not _LONGS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if dim_at:
-            values.append((at := at + 4) - dim_at)
+        present = 0
+        if self.dim is not _LONGS.absent:
+            dim_at = writer.numbers(self.dim, _LONGS, 8)
             present += 1 << 0
-        known = writer.plans[Shape].get(present)
-        if known is None or self._extras or type(self) is not Shape:
-            return writer.table(Shape, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Shape].get(present)
+        if plan is None or self._extras or type(self) is not Shape:
+            plan = writer.plan(Shape, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - dim_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -4702,12 +4658,8 @@ class QuantInfo(_Table["QuantInfoView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> QuantInfo:
         self = _new(QuantInfo)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[QuantInfo].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(QuantInfo, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.type = (
             _QuantType[reader.u8[4 * at + slot[0]]] if slot[0] else QuantType.NONE
         )
@@ -4728,29 +4680,31 @@ class QuantInfo(_Table["QuantInfoView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
-        if self.max_value != 0 or _copysign(1, self.max_value) < 0:
-            values.append(self.max_value)
-            present += 1 << 1
-        if self.min_value != 0 or _copysign(1, self.min_value) < 0:
-            values.append(self.min_value)
-            present += 1 << 2
-        if self.zero_point != 0 or _copysign(1, self.zero_point) < 0:
-            values.append(self.zero_point)
-            present += 1 << 3
-        if self.qscale != 0 or _copysign(1, self.qscale) < 0:
-            values.append(self.qscale)
-            present += 1 << 4
+        present = 0
         if self.type != 0:
-            values.append(self.type)
             present += 1 << 0
-        known = writer.plans[QuantInfo].get(present)
-        if known is None or self._extras or type(self) is not QuantInfo:
-            return writer.table(QuantInfo, self, present)
-        code, size, vtable = known
+        if self.max_value != 0.0 or _copysign(1.0, self.max_value) < 0.0:
+            present += 1 << 1
+        if self.min_value != 0.0 or _copysign(1.0, self.min_value) < 0.0:
+            present += 1 << 2
+        if self.zero_point != 0.0 or _copysign(1.0, self.zero_point) < 0.0:
+            present += 1 << 3
+        if self.qscale != 0.0 or _copysign(1.0, self.qscale) < 0.0:
+            present += 1 << 4
+        plan = writer.plans[QuantInfo].get(present)
+        if plan is None or self._extras or type(self) is not QuantInfo:
+            plan = writer.plan(QuantInfo, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.max_value if slot[1] else _OMIT,
+            self.min_value if slot[2] else _OMIT,
+            self.zero_point if slot[3] else _OMIT,
+            self.qscale if slot[4] else _OMIT,
+            self.type or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4821,12 +4775,8 @@ class Tensor(_Table["TensorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Tensor:
         self = _new(Tensor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Tensor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Tensor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.tensor_id = reader.u32[at + slot[0]] if slot[0] else 0
         self.name = reader.string(at + slot[1])
         self.offset = _LONG.unpack(reader.data, 4 * at + slot[2])[0] if slot[2] else 0
@@ -4863,72 +4813,64 @@ class Tensor(_Table["TensorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        shape_at = Shape._write(self.shape, writer) if self.shape is not None else 0
-        stride_at = Shape._write(self.stride, writer) if self.stride is not None else 0
-        quant_at = QuantInfo._write(self.quant, writer) if self.quant is not None else 0
-        scale_at = (
-            writer.numbers(self.scale, _FLOATS)
-            if self.scale is not _FLOATS.absent
-            else 0
-        )
-        mean_at = (
-            writer.numbers(self.mean, _FLOATS) if self.mean is not _FLOATS.absent else 0
-        )
-        pixel_format_at = (
-            _write_string(self.pixel_format, writer)
-            if self.pixel_format is not None
-            else 0
-        )
-        if self.offset != 0:
-            writer.align(0, 8)
-        values, at, present = writer.values, writer.size, 0
-        if name_at:
-            values.append((at := at + 4) - name_at)
-            present += 1 << 1
-        if shape_at:
-            values.append((at := at + 4) - shape_at)
-            present += 1 << 4
-        if stride_at:
-            values.append((at := at + 4) - stride_at)
-            present += 1 << 5
-        if quant_at:
-            values.append((at := at + 4) - quant_at)
-            present += 1 << 6
-        if scale_at:
-            values.append((at := at + 4) - scale_at)
-            present += 1 << 8
-        if mean_at:
-            values.append((at := at + 4) - mean_at)
-            present += 1 << 9
-        if pixel_format_at:
-            values.append((at := at + 4) - pixel_format_at)
-            present += 1 << 10
-        if self.offset != 0:
-            values.append(self.offset)
-            present += 1 << 2
+        present = 0
         if self.tensor_id != 0:
-            values.append(self.tensor_id)
             present += 1 << 0
-        if self.size != 0:
-            values.append(self.size)
-            present += 1 << 12
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
+            present += 1 << 1
+        if self.offset != 0:
+            present += 1 << 2
         if self.dtype != 0:
-            values.append(self.dtype)
             present += 1 << 3
+        if self.shape is not None:
+            shape_at = Shape._write(self.shape, writer)
+            present += 1 << 4
+        if self.stride is not None:
+            stride_at = Shape._write(self.stride, writer)
+            present += 1 << 5
+        if self.quant is not None:
+            quant_at = QuantInfo._write(self.quant, writer)
+            present += 1 << 6
         if self.overwrote is not False:
-            values.append(_BIT[self.overwrote])
             present += 1 << 7
+        if self.scale is not _FLOATS.absent:
+            scale_at = writer.numbers(self.scale, _FLOATS)
+            present += 1 << 8
+        if self.mean is not _FLOATS.absent:
+            mean_at = writer.numbers(self.mean, _FLOATS)
+            present += 1 << 9
+        if self.pixel_format is not None:
+            pixel_format_at = _write_string(self.pixel_format, writer)
+            present += 1 << 10
         if self.aligned is not False:
-            values.append(_BIT[self.aligned])
             present += 1 << 11
-        known = writer.plans[Tensor].get(present)
-        if known is None or self._extras or type(self) is not Tensor:
-            return writer.table(Tensor, self, present)
-        code, size, vtable = known
+        if self.size != 0:
+            present += 1 << 12
+        plan = writer.plans[Tensor].get(present)
+        if plan is None or self._extras or type(self) is not Tensor:
+            plan = writer.plan(Tensor, self, present)
+        pack, slot, size, vtable = plan
+        if slot[2]:
+            writer.align(size - 4, 8)
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.offset or _OMIT,
+            self.tensor_id or _OMIT,
+            at - name_at - slot[1] if slot[1] else _OMIT,
+            at - shape_at - slot[4] if slot[4] else _OMIT,
+            at - stride_at - slot[5] if slot[5] else _OMIT,
+            at - quant_at - slot[6] if slot[6] else _OMIT,
+            at - scale_at - slot[8] if slot[8] else _OMIT,
+            at - mean_at - slot[9] if slot[9] else _OMIT,
+            at - pixel_format_at - slot[10] if slot[10] else _OMIT,
+            self.size or _OMIT,
+            self.dtype or _OMIT,
+            _BIT[self.overwrote] if slot[7] else _OMIT,
+            _BIT[self.aligned] if slot[11] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4976,12 +4918,8 @@ class Weight(_Table["WeightView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Weight:
         self = _new(Weight)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Weight].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Weight, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.offset = _LONG.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0
         self.size = reader.u32[at + slot[2]] if slot[2] else 0
@@ -5000,33 +4938,35 @@ class Weight(_Table["WeightView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        shape_at = Shape._write(self.shape, writer) if self.shape is not None else 0
-        if self.offset != 0:
-            writer.align(0, 8)
-        values, at, present = writer.values, writer.size, 0
-        if name_at:
-            values.append((at := at + 4) - name_at)
+        present = 0
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
             present += 1 << 0
-        if shape_at:
-            values.append((at := at + 4) - shape_at)
-            present += 1 << 3
         if self.offset != 0:
-            values.append(self.offset)
             present += 1 << 1
         if self.size != 0:
-            values.append(self.size)
             present += 1 << 2
+        if self.shape is not None:
+            shape_at = Shape._write(self.shape, writer)
+            present += 1 << 3
         if self.type != 0:
-            values.append(self.type)
             present += 1 << 4
-        known = writer.plans[Weight].get(present)
-        if known is None or self._extras or type(self) is not Weight:
-            return writer.table(Weight, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Weight].get(present)
+        if plan is None or self._extras or type(self) is not Weight:
+            plan = writer.plan(Weight, self, present)
+        pack, slot, size, vtable = plan
+        if slot[1]:
+            writer.align(size - 4, 8)
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.offset or _OMIT,
+            at - name_at - slot[0] if slot[0] else _OMIT,
+            self.size or _OMIT,
+            at - shape_at - slot[3] if slot[3] else _OMIT,
+            self.type or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5051,12 +4991,8 @@ class TpuRoutine(_Table["TpuRoutineView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TpuRoutine:
         self = _new(TpuRoutine)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TpuRoutine].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TpuRoutine, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.cmdbuf_section = reader.string(at + slot[0]) if slot[0] else None
         self.dmabuf_section = reader.string(at + slot[1]) if slot[1] else None
         return self
@@ -5069,30 +5005,24 @@ class TpuRoutine(_Table["TpuRoutineView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        cmdbuf_section_at = (
-            _write_string(self.cmdbuf_section, writer)
-            if self.cmdbuf_section is not None
-            else 0
-        )
-        dmabuf_section_at = (
-            _write_string(self.dmabuf_section, writer)
-            if self.dmabuf_section is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if cmdbuf_section_at:
-            values.append((at := at + 4) - cmdbuf_section_at)
+        present = 0
+        if self.cmdbuf_section is not None:
+            cmdbuf_section_at = _write_string(self.cmdbuf_section, writer)
             present += 1 << 0
-        if dmabuf_section_at:
-            values.append((at := at + 4) - dmabuf_section_at)
+        if self.dmabuf_section is not None:
+            dmabuf_section_at = _write_string(self.dmabuf_section, writer)
             present += 1 << 1
-        known = writer.plans[TpuRoutine].get(present)
-        if known is None or self._extras or type(self) is not TpuRoutine:
-            return writer.table(TpuRoutine, self, present)
-        code, size, vtable = known
+        plan = writer.plans[TpuRoutine].get(present)
+        if plan is None or self._extras or type(self) is not TpuRoutine:
+            plan = writer.plan(TpuRoutine, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - cmdbuf_section_at - slot[0] if slot[0] else _OMIT,
+            at - dmabuf_section_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5114,12 +5044,8 @@ class CpuRoutine(_Table["CpuRoutineView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> CpuRoutine:
         self = _new(CpuRoutine)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[CpuRoutine].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(CpuRoutine, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.function_section = reader.string(at + slot[0])
         self.function_args = _read_nested(reader, at + slot[1], Parameter)
         return self
@@ -5136,30 +5062,24 @@ class CpuRoutine(_Table["CpuRoutineView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        function_section_at = (
-            _write_string(self.function_section, writer)
-            if self.function_section is not None
-            else 0
-        )
-        function_args_at = (
-            _write_nested(writer, self.function_args, Parameter)
-            if self.function_args is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if function_section_at:
-            values.append((at := at + 4) - function_section_at)
+        present = 0
+        if self.function_section is not None:
+            function_section_at = _write_string(self.function_section, writer)
             present += 1 << 0
-        if function_args_at:
-            values.append((at := at + 4) - function_args_at)
+        if self.function_args is not None:
+            function_args_at = _write_nested(writer, self.function_args, Parameter)
             present += 1 << 1
-        known = writer.plans[CpuRoutine].get(present)
-        if known is None or self._extras or type(self) is not CpuRoutine:
-            return writer.table(CpuRoutine, self, present)
-        code, size, vtable = known
+        plan = writer.plans[CpuRoutine].get(present)
+        if plan is None or self._extras or type(self) is not CpuRoutine:
+            plan = writer.plan(CpuRoutine, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - function_section_at - slot[0] if slot[0] else _OMIT,
+            at - function_args_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5192,12 +5112,8 @@ class Routine(_Table["RoutineView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Routine:
         self = _new(Routine)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Routine].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Routine, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.type = (
             _RoutineType[reader.u8[4 * at + slot[0]]] if slot[0] else RoutineType.TPU
         )
@@ -5222,49 +5138,35 @@ class Routine(_Table["RoutineView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        in_tensors_at = (
-            writer.vector(self.in_tensors, _write_string)
-            if type(self.in_tensors) is not _Absent or self.in_tensors
-            else 0
-        )
-        out_tensors_at = (
-            writer.vector(self.out_tensors, _write_string)
-            if type(self.out_tensors) is not _Absent or self.out_tensors
-            else 0
-        )
-        tpu_routine_at = (
-            TpuRoutine._write(self.tpu_routine, writer)
-            if self.tpu_routine is not None
-            else 0
-        )
-        cpu_routine_at = (
-            CpuRoutine._write(self.cpu_routine, writer)
-            if self.cpu_routine is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if in_tensors_at:
-            values.append((at := at + 4) - in_tensors_at)
-            present += 1 << 1
-        if out_tensors_at:
-            values.append((at := at + 4) - out_tensors_at)
-            present += 1 << 2
-        if tpu_routine_at:
-            values.append((at := at + 4) - tpu_routine_at)
-            present += 1 << 3
-        if cpu_routine_at:
-            values.append((at := at + 4) - cpu_routine_at)
-            present += 1 << 4
+        present = 0
         if self.type != 0:
-            values.append(self.type)
             present += 1 << 0
-        known = writer.plans[Routine].get(present)
-        if known is None or self._extras or type(self) is not Routine:
-            return writer.table(Routine, self, present)
-        code, size, vtable = known
+        if type(self.in_tensors) is not _Absent or self.in_tensors:
+            in_tensors_at = writer.vector(self.in_tensors, _write_string)
+            present += 1 << 1
+        if type(self.out_tensors) is not _Absent or self.out_tensors:
+            out_tensors_at = writer.vector(self.out_tensors, _write_string)
+            present += 1 << 2
+        if self.tpu_routine is not None:
+            tpu_routine_at = TpuRoutine._write(self.tpu_routine, writer)
+            present += 1 << 3
+        if self.cpu_routine is not None:
+            cpu_routine_at = CpuRoutine._write(self.cpu_routine, writer)
+            present += 1 << 4
+        plan = writer.plans[Routine].get(present)
+        if plan is None or self._extras or type(self) is not Routine:
+            plan = writer.plan(Routine, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - in_tensors_at - slot[1] if slot[1] else _OMIT,
+            at - out_tensors_at - slot[2] if slot[2] else _OMIT,
+            at - tpu_routine_at - slot[3] if slot[3] else _OMIT,
+            at - cpu_routine_at - slot[4] if slot[4] else _OMIT,
+            self.type or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5315,12 +5217,8 @@ class Program(_Table["ProgramView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Program:
         self = _new(Program)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Program].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Program, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.batch_num = reader.u32[at + slot[0]] if slot[0] else 0
         self.neuron_size = reader.u32[at + slot[1]] if slot[1] else 0
         self.input_tensors = reader.vector(at + slot[2], _Reader.string)
@@ -5345,58 +5243,44 @@ class Program(_Table["ProgramView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        input_tensors_at = (
-            writer.vector(self.input_tensors, _write_string)
-            if type(self.input_tensors) is not _Absent or self.input_tensors
-            else 0
-        )
-        output_tensors_at = (
-            writer.vector(self.output_tensors, _write_string)
-            if type(self.output_tensors) is not _Absent or self.output_tensors
-            else 0
-        )
-        tensor_map_at = (
-            writer.vector(self.tensor_map, Tensor._write)
-            if type(self.tensor_map) is not _Absent or self.tensor_map
-            else 0
-        )
-        routines_at = (
-            writer.vector(self.routines, Routine._write)
-            if type(self.routines) is not _Absent or self.routines
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if input_tensors_at:
-            values.append((at := at + 4) - input_tensors_at)
-            present += 1 << 2
-        if output_tensors_at:
-            values.append((at := at + 4) - output_tensors_at)
-            present += 1 << 3
-        if tensor_map_at:
-            values.append((at := at + 4) - tensor_map_at)
-            present += 1 << 4
-        if routines_at:
-            values.append((at := at + 4) - routines_at)
-            present += 1 << 5
+        present = 0
         if self.batch_num != 0:
-            values.append(self.batch_num)
             present += 1 << 0
         if self.neuron_size != 0:
-            values.append(self.neuron_size)
             present += 1 << 1
+        if type(self.input_tensors) is not _Absent or self.input_tensors:
+            input_tensors_at = writer.vector(self.input_tensors, _write_string)
+            present += 1 << 2
+        if type(self.output_tensors) is not _Absent or self.output_tensors:
+            output_tensors_at = writer.vector(self.output_tensors, _write_string)
+            present += 1 << 3
+        if type(self.tensor_map) is not _Absent or self.tensor_map:
+            tensor_map_at = writer.vector(self.tensor_map, Tensor._write)
+            present += 1 << 4
+        if type(self.routines) is not _Absent or self.routines:
+            routines_at = writer.vector(self.routines, Routine._write)
+            present += 1 << 5
         if self.shared_gmem != 0:
-            values.append(self.shared_gmem)
             present += 1 << 6
         if self.private_gmem != 0:
-            values.append(self.private_gmem)
             present += 1 << 7
-        known = writer.plans[Program].get(present)
-        if known is None or self._extras or type(self) is not Program:
-            return writer.table(Program, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Program].get(present)
+        if plan is None or self._extras or type(self) is not Program:
+            plan = writer.plan(Program, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.batch_num or _OMIT,
+            self.neuron_size or _OMIT,
+            at - input_tensors_at - slot[2] if slot[2] else _OMIT,
+            at - output_tensors_at - slot[3] if slot[3] else _OMIT,
+            at - tensor_map_at - slot[4] if slot[4] else _OMIT,
+            at - routines_at - slot[5] if slot[5] else _OMIT,
+            self.shared_gmem or _OMIT,
+            self.private_gmem or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5452,12 +5336,8 @@ class Section(_Table["SectionView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Section:
         self = _new(Section)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Section].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Section, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.type = (
             _SectionType[reader.u8[4 * at + slot[0]]] if slot[0] else SectionType.WEIGHT
         )
@@ -5482,36 +5362,38 @@ class Section(_Table["SectionView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if name_at:
-            values.append((at := at + 4) - name_at)
+        present = 0
+        if self.type != 0:
+            present += 1 << 0
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
             present += 1 << 1
         if self.size != 0:
-            values.append(self.size)
             present += 1 << 2
         if self.offset != 0:
-            values.append(self.offset)
             present += 1 << 3
-        if self.decompressed_size != 0:
-            values.append(self.decompressed_size)
-            present += 1 << 6
-        if self.type != 0:
-            values.append(self.type)
-            present += 1 << 0
         if self.encrypt is not False:
-            values.append(_BIT[self.encrypt])
             present += 1 << 4
         if self.compress is not False:
-            values.append(_BIT[self.compress])
             present += 1 << 5
-        known = writer.plans[Section].get(present)
-        if known is None or self._extras or type(self) is not Section:
-            return writer.table(Section, self, present)
-        code, size, vtable = known
+        if self.decompressed_size != 0:
+            present += 1 << 6
+        plan = writer.plans[Section].get(present)
+        if plan is None or self._extras or type(self) is not Section:
+            plan = writer.plan(Section, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - name_at - slot[1] if slot[1] else _OMIT,
+            self.size or _OMIT,
+            self.offset or _OMIT,
+            self.decompressed_size or _OMIT,
+            self.type or _OMIT,
+            _BIT[self.encrypt] if slot[4] else _OMIT,
+            _BIT[self.compress] if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5549,12 +5431,8 @@ class PreProcessHints(_Table["PreProcessHintsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PreProcessHints:
         self = _new(PreProcessHints)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[PreProcessHints].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(PreProcessHints, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.color = reader.string(at + slot[0]) if slot[0] else None
         self.raw_scale = reader.f32[at + slot[1]] if slot[1] else 0.0
         self.mean = reader.string(at + slot[2]) if slot[2] else None
@@ -5575,40 +5453,38 @@ class PreProcessHints(_Table["PreProcessHintsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        color_at = _write_string(self.color, writer) if self.color is not None else 0
-        mean_at = _write_string(self.mean, writer) if self.mean is not None else 0
-        std_at = _write_string(self.std, writer) if self.std is not None else 0
-        data_format_at = (
-            _write_string(self.data_format, writer)
-            if self.data_format is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if color_at:
-            values.append((at := at + 4) - color_at)
+        present = 0
+        if self.color is not None:
+            color_at = _write_string(self.color, writer)
             present += 1 << 0
-        if mean_at:
-            values.append((at := at + 4) - mean_at)
-            present += 1 << 2
-        if std_at:
-            values.append((at := at + 4) - std_at)
-            present += 1 << 3
-        if data_format_at:
-            values.append((at := at + 4) - data_format_at)
-            present += 1 << 5
-        if self.raw_scale != 0 or _copysign(1, self.raw_scale) < 0:
-            values.append(self.raw_scale)
+        if self.raw_scale != 0.0 or _copysign(1.0, self.raw_scale) < 0.0:
             present += 1 << 1
-        if self.input_scale != 0 or _copysign(1, self.input_scale) < 0:
-            values.append(self.input_scale)
+        if self.mean is not None:
+            mean_at = _write_string(self.mean, writer)
+            present += 1 << 2
+        if self.std is not None:
+            std_at = _write_string(self.std, writer)
+            present += 1 << 3
+        if self.input_scale != 0.0 or _copysign(1.0, self.input_scale) < 0.0:
             present += 1 << 4
-        known = writer.plans[PreProcessHints].get(present)
-        if known is None or self._extras or type(self) is not PreProcessHints:
-            return writer.table(PreProcessHints, self, present)
-        code, size, vtable = known
+        if self.data_format is not None:
+            data_format_at = _write_string(self.data_format, writer)
+            present += 1 << 5
+        plan = writer.plans[PreProcessHints].get(present)
+        if plan is None or self._extras or type(self) is not PreProcessHints:
+            plan = writer.plan(PreProcessHints, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - color_at - slot[0] if slot[0] else _OMIT,
+            self.raw_scale if slot[1] else _OMIT,
+            at - mean_at - slot[2] if slot[2] else _OMIT,
+            at - std_at - slot[3] if slot[3] else _OMIT,
+            self.input_scale if slot[4] else _OMIT,
+            at - data_format_at - slot[5] if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5631,12 +5507,8 @@ class PostProcessHints(_Table["PostProcessHintsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PostProcessHints:
         self = _new(PostProcessHints)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[PostProcessHints].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(PostProcessHints, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.done_softmax = reader.u8[4 * at + slot[0]] != 0 if slot[0] else False
         return self
 
@@ -5647,17 +5519,16 @@ class PostProcessHints(_Table["PostProcessHintsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.done_softmax is not False:
-            values.append(_BIT[self.done_softmax])
             present += 1 << 0
-        known = writer.plans[PostProcessHints].get(present)
-        if known is None or self._extras or type(self) is not PostProcessHints:
-            return writer.table(PostProcessHints, self, present)
-        code, size, vtable = known
+        plan = writer.plans[PostProcessHints].get(present)
+        if plan is None or self._extras or type(self) is not PostProcessHints:
+            plan = writer.plan(PostProcessHints, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, _BIT[self.done_softmax] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5714,12 +5585,8 @@ class Model(_Table["ModelView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Model:
         self = _new(Model)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Model].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Model, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.version = Version.decode(reader, 4 * at + slot[0])
         self.name = reader.string(at + slot[1])
         self.build_time = reader.string(at + slot[2]) if slot[2] else None
@@ -5756,79 +5623,57 @@ class Model(_Table["ModelView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        build_time_at = (
-            _write_string(self.build_time, writer) if self.build_time is not None else 0
-        )
-        preprocess_hints_at = (
-            PreProcessHints._write(self.preprocess_hints, writer)
-            if self.preprocess_hints is not None
-            else 0
-        )
-        postprocess_hints_at = (
-            PostProcessHints._write(self.postprocess_hints, writer)
-            if self.postprocess_hints is not None
-            else 0
-        )
-        weight_map_at = (
-            writer.vector(self.weight_map, Weight._write)
-            if type(self.weight_map) is not _Absent or self.weight_map
-            else 0
-        )
-        programs_at = (
-            writer.vector(self.programs, Program._write)
-            if type(self.programs) is not _Absent or self.programs
-            else 0
-        )
-        sections_at = (
-            writer.vector(self.sections, Section._write)
-            if type(self.sections) is not _Absent or self.sections
-            else 0
-        )
-        target_at = _write_string(self.target, writer) if self.target is not None else 0
-        mlir_version_at = (
-            _write_string(self.mlir_version, writer)
-            if self.mlir_version is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if name_at:
-            values.append((at := at + 4) - name_at)
-            present += 1 << 1
-        if build_time_at:
-            values.append((at := at + 4) - build_time_at)
-            present += 1 << 2
-        if preprocess_hints_at:
-            values.append((at := at + 4) - preprocess_hints_at)
-            present += 1 << 3
-        if postprocess_hints_at:
-            values.append((at := at + 4) - postprocess_hints_at)
-            present += 1 << 4
-        if weight_map_at:
-            values.append((at := at + 4) - weight_map_at)
-            present += 1 << 5
-        if programs_at:
-            values.append((at := at + 4) - programs_at)
-            present += 1 << 6
-        if sections_at:
-            values.append((at := at + 4) - sections_at)
-            present += 1 << 7
-        if target_at:
-            values.append((at := at + 4) - target_at)
-            present += 1 << 8
-        if mlir_version_at:
-            values.append((at := at + 4) - mlir_version_at)
-            present += 1 << 9
+        present = 0
         if self.version is not None:
-            values.append(_Version.packed(self.version))
             present += 1 << 0
-        known = writer.plans[Model].get(present)
-        if known is None or self._extras or type(self) is not Model:
-            return writer.table(Model, self, present)
-        code, size, vtable = known
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
+            present += 1 << 1
+        if self.build_time is not None:
+            build_time_at = _write_string(self.build_time, writer)
+            present += 1 << 2
+        if self.preprocess_hints is not None:
+            preprocess_hints_at = PreProcessHints._write(self.preprocess_hints, writer)
+            present += 1 << 3
+        if self.postprocess_hints is not None:
+            postprocess_hints_at = PostProcessHints._write(
+                self.postprocess_hints, writer
+            )
+            present += 1 << 4
+        if type(self.weight_map) is not _Absent or self.weight_map:
+            weight_map_at = writer.vector(self.weight_map, Weight._write)
+            present += 1 << 5
+        if type(self.programs) is not _Absent or self.programs:
+            programs_at = writer.vector(self.programs, Program._write)
+            present += 1 << 6
+        if type(self.sections) is not _Absent or self.sections:
+            sections_at = writer.vector(self.sections, Section._write)
+            present += 1 << 7
+        if self.target is not None:
+            target_at = _write_string(self.target, writer)
+            present += 1 << 8
+        if self.mlir_version is not None:
+            mlir_version_at = _write_string(self.mlir_version, writer)
+            present += 1 << 9
+        plan = writer.plans[Model].get(present)
+        if plan is None or self._extras or type(self) is not Model:
+            plan = writer.plan(Model, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - name_at - slot[1] if slot[1] else _OMIT,
+            at - build_time_at - slot[2] if slot[2] else _OMIT,
+            at - preprocess_hints_at - slot[3] if slot[3] else _OMIT,
+            at - postprocess_hints_at - slot[4] if slot[4] else _OMIT,
+            at - weight_map_at - slot[5] if slot[5] else _OMIT,
+            at - programs_at - slot[6] if slot[6] else _OMIT,
+            at - sections_at - slot[7] if slot[7] else _OMIT,
+            at - target_at - slot[8] if slot[8] else _OMIT,
+            at - mlir_version_at - slot[9] if slot[9] else _OMIT,
+            _Version.packed(self.version) if slot[0] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 

@@ -769,6 +769,29 @@ class _Enum(_Scalar[_Member]):
         return self.labels.get(value, str(value))
 
 
+_Index = int
+
+if sys.byteorder != "little":
+    raise ImportError("these bindings need a little-endian machine")
+
+
+class _Memory:
+    """Part of a buffer, as arrays of each type that is read often."""
+
+    def __init__(self, data: memoryview) -> None:
+        self.data = self.u8 = data
+        self.size: _Index = len(data)
+        # `bytes` slices faster than a memoryview, and cannot change under its slices.
+        whole = data.obj
+        self.raw = whole if type(whole) is bytes and len(whole) == self.size else b""
+        self.store: Any = self.raw or data
+        self.i8 = data.cast("b")
+        words = data[: self.size & ~3] if self.size & 3 else data
+        self.u32 = words.cast("I")
+        self.i32 = words.cast("i")
+        self.f32 = words.cast("f")
+
+
 def _sequence(values: Any) -> Any:
     if isinstance(values, list):
         return values
@@ -827,14 +850,14 @@ def _flat(values: Any, view: memoryview) -> Any:
 class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
-    __slots__ = ("_data", "_kind", "_start", "_stop")
+    __slots__ = ("_count", "_data", "_kind", "_word")
     _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
-    _start: int
-    _stop: int
+    _word: _Index  # The one before the first element, which a reader has at hand.
+    _count: _Index
 
     def __len__(self) -> int:
-        return (self._stop - self._start) // self._kind.size
+        return self._count
 
     @overload
     def __getitem__(self, index: int) -> _T: ...
@@ -842,16 +865,15 @@ class _Vector(Generic[_T]):
     def __getitem__(self, index: slice) -> list[_T]: ...
     def __getitem__(self, index: Any) -> Any:
         kind, data = self._kind, self._data
-        place = range(self._start, self._stop, kind.size)[index]
-        if type(place) is int:
-            return kind.unpack(data, place)[0]
-        return [kind.unpack(data, position)[0] for position in place]
+        if type(index) is int and 0 <= index < self._count:
+            return kind.unpack(data, 4 * self._word + 4 + index * kind.size)[0]
+        values = [kind.unpack(data, position)[0] for position in self._places(index)]
+        return values if isinstance(index, slice) else values[0]
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
-        place = range(self._start, self._stop, self._kind.size)[index]
-        positions = place if isinstance(place, range) else [place]
+        positions = self._places(index)
         try:
-            values = _sequence(value) if isinstance(place, range) else [value]
+            values = _sequence(value) if isinstance(index, slice) else [value]
             values = [self._kind.convert(item) for item in values]
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
@@ -861,7 +883,7 @@ class _Vector(Generic[_T]):
             raise EncodeError(str(mistake)) from None
 
     def __iter__(self) -> Iterator[_T]:
-        if self._stop - self._start <= _BLOCK:
+        if self._count <= _BLOCK:
             return iter(self.tolist())
         return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
@@ -897,7 +919,17 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return memoryview(self._data)[self._start : self._stop]
+        start = 4 * self._word + 4
+        return memoryview(self._data)[start : start + self._count * self._kind.size]
+
+    def _places(self, index: Any) -> Sequence[int]:
+        """The first byte of each element that an index or a slice picks."""
+        start, size = 4 * self._word + 4, self._kind.size
+        places = range(start, start + self._count * size, size)
+        try:
+            return places[index] if isinstance(index, slice) else [places[index]]
+        except IndexError:
+            raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -912,17 +944,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._start = start
-    vector._stop = stop
+    vector._word = -1
+    vector._count = len(data) // kind.size
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data), 0, len(data))
+    return _vector(kind(name, code), memoryview(data))
 
 
 class _Numbers(_Kind[_T]):
@@ -930,7 +962,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
-        self.width = element.size
+        self.width: _Index = element.size
+        self.signed = element is _BYTE
         self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.json_types = {int, float} if isinstance(element, _Float) else {int}
@@ -943,9 +976,9 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data, 0, len(data))
+            values: Any = _vector(self.element, data)
         else:
-            values = data.cast("b") if self.element is _BYTE else data
+            values = data.cast("b") if self.signed else data
         typed: _T = values
         return typed
 

@@ -785,8 +785,9 @@ class _Memory:
         self.data = self.u8 = data
         self.size: _Index = len(data)
         # `bytes` slices faster than a memoryview, and cannot change under its slices.
-        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
-        self.store: Any = data.obj if self.is_bytes else data
+        whole = data.obj
+        self.raw = whole if type(whole) is bytes and len(whole) == self.size else b""
+        self.store: Any = self.raw or data
         self.i8 = data.cast("b")
         words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
@@ -852,14 +853,14 @@ def _flat(values: Any, view: memoryview) -> Any:
 class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
-    __slots__ = ("_data", "_kind", "_start", "_stop")
+    __slots__ = ("_count", "_data", "_kind", "_word")
     _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
-    _start: int
-    _stop: int
+    _word: _Index  # The one before the first element, which a reader has at hand.
+    _count: _Index
 
     def __len__(self) -> int:
-        return (self._stop - self._start) // self._kind.size
+        return self._count
 
     @overload
     def __getitem__(self, index: int) -> _T: ...
@@ -867,16 +868,15 @@ class _Vector(Generic[_T]):
     def __getitem__(self, index: slice) -> list[_T]: ...
     def __getitem__(self, index: Any) -> Any:
         kind, data = self._kind, self._data
-        place = range(self._start, self._stop, kind.size)[index]
-        if type(place) is int:
-            return kind.unpack(data, place)[0]
-        return [kind.unpack(data, position)[0] for position in place]
+        if type(index) is int and 0 <= index < self._count:
+            return kind.unpack(data, 4 * self._word + 4 + index * kind.size)[0]
+        values = [kind.unpack(data, position)[0] for position in self._places(index)]
+        return values if isinstance(index, slice) else values[0]
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
-        place = range(self._start, self._stop, self._kind.size)[index]
-        positions = place if isinstance(place, range) else [place]
+        positions = self._places(index)
         try:
-            values = _sequence(value) if isinstance(place, range) else [value]
+            values = _sequence(value) if isinstance(index, slice) else [value]
             values = [self._kind.convert(item) for item in values]
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
@@ -886,7 +886,7 @@ class _Vector(Generic[_T]):
             raise EncodeError(str(mistake)) from None
 
     def __iter__(self) -> Iterator[_T]:
-        if self._stop - self._start <= _BLOCK:
+        if self._count <= _BLOCK:
             return iter(self.tolist())
         return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
@@ -922,7 +922,17 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return memoryview(self._data)[self._start : self._stop]
+        start = 4 * self._word + 4
+        return memoryview(self._data)[start : start + self._count * self._kind.size]
+
+    def _places(self, index: Any) -> Sequence[int]:
+        """The first byte of each element that an index or a slice picks."""
+        start, size = 4 * self._word + 4, self._kind.size
+        places = range(start, start + self._count * size, size)
+        try:
+            return places[index] if isinstance(index, slice) else [places[index]]
+        except IndexError:
+            raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -937,17 +947,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._start = start
-    vector._stop = stop
+    vector._word = -1
+    vector._count = len(data) // kind.size
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data), 0, len(data))
+    return _vector(kind(name, code), memoryview(data))
 
 
 class _Numbers(_Kind[_T]):
@@ -955,7 +965,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
-        self.width = element.size
+        self.width: _Index = element.size
+        self.signed = element is _BYTE
         self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.json_types = {int, float} if isinstance(element, _Float) else {int}
@@ -968,9 +979,9 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data, 0, len(data))
+            values: Any = _vector(self.element, data)
         else:
-            values = data.cast("b") if self.element is _BYTE else data
+            values = data.cast("b") if self.signed else data
         typed: _T = values
         return typed
 
@@ -1056,7 +1067,7 @@ _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 
 # Shorter strings and vectors are not worth counting as work.
 _LONG_TEXT = 256
-_FEW_NUMBERS = 16
+_SHORT_VECTOR = 16
 
 
 class _Fault(_Mistake):
@@ -1073,9 +1084,10 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("extras", "offsets", "size", "slots")
+    __slots__ = ("cls", "extras", "offsets", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
+        self.cls, self.vtable = table, vtable
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
         stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
@@ -1103,26 +1115,25 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+    """Common cases are read inline, and leave their faults to `follow` and `span`."""
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
-    repeats: _Index = 0
-    depth: _Index = 0
 
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.shapes: dict[tuple[type, int], _Shape] = {}
-        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
+        self.shapes: dict[int, _Shape] = {}  # By the first byte of their vtable.
+        self.rare: dict[tuple[type, bytes], _Shape] = {}  # Those their class lacked.
         self.texts: dict[int, str] = {}
-        self.vtable: _Index = 0  # That of the last table to be checked.
+        self.at: _Index = 0  # The word where the last table to be checked starts.
         self.lowest: _Index = self.size  # The first vtable.
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.largest: _Index = 0  # The size of the largest table in `slots`,
-        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
+        self.safe: _Index = 0  # Up to this word, a short vector cannot pass `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
+        self.repeats: _Index = 0
+        self.depth: _Index = 0
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
@@ -1166,55 +1177,57 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
-    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
-        """Checks a table, and lets `decode` take the next one like it on trust."""
-        cls = type(table)
-        shape = self.table(cls, position)
-        table._extras = shape.extras
-        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
-            self.largest = shape.size
-        self.safe = (self.end - self.largest) >> 2
-        if not shape.extras:
-            self.slots[cls][self.vtable] = shape.slots
-        return shape.slots
-
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
-        """Checks a table and its vtable."""
+        """Checks a table and its vtable, and leaves its start in `at`."""
         offset = self.u32[position]
-        start = 4 * position + offset
-        if start + 4 > self.size or offset & 3:
+        self.at = at = position + (offset >> 2)
+        start = 4 * at
+        if offset & 3:
             self.follow(position)
-        self.vtable = at = start - self.i32[start >> 2]
-        shape = self.shapes.get((cls, at))
+        try:
+            vtable = start - self.i32[at]
+        except IndexError:
+            vtable = self.follow(position)
+        shape = self.shapes.get(vtable)
         if shape is None:
-            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
-            if size < 4 or (at | size) & 1:
-                reason = f"no valid vtable lies at byte {self.origin + at}"
-                raise _Fault(self, reason, position, start)
-            if at + size > self.end:
-                self.reach(position, at, at + size)
-            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
-            raw = self.store[at : at + size]
-            vtable: bytes = raw if self.is_bytes else raw.tobytes()
-            shape = cls._shapes.get(vtable)
-            if shape is None or size > _LONG_TEXT:
-                shape = self.new_shape(cls, vtable, position, start)
-            self.shapes[cls, at] = shape
+            # What the class has met in another buffer is recognised by its bytes.
+            stop = vtable + self.u8[vtable] if 0 <= vtable < self.size else vtable
+            raw = self.raw[vtable:stop] or self.data[vtable:stop].tobytes()
+            shape = cls._shapes.get(raw)
+            if shape is None or vtable & 1:
+                shape = self.shape(cls, self.vtable(vtable, position), position)
+            elif stop > self.end:
+                self.end = stop
+            if vtable < self.lowest:  # noqa: PLR1730, as min() is slow.
+                self.lowest = vtable
+            self.shapes[vtable] = shape
+        elif shape.cls is not cls:
+            raw = shape.vtable
+            shape = cls._shapes.get(raw) or self.shape(cls, raw, position)
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
 
-    def new_shape(
-        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
-    ) -> _Shape:
-        self.spend(8 * len(vtable), position)
-        try:
-            shape = _Shape(cls, vtable)
-        except _Mistake as mistake:
-            fault = _Fault(self, str(mistake), position, start)
-            raise fault.within(mistake.path) from None
-        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
-            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
+    def vtable(self, at: _Index, position: _Index) -> bytes:
+        size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+        if size < 4 or (at | size) & 1:
+            reason = f"no valid vtable lies at byte {self.origin + at}"
+            raise _Fault(self, reason, position, 4 * self.at)
+        self.reach(position, at, at + size)
+        self.spend(size, position)
+        return self.data[at : at + size].tobytes()
+
+    def shape(self, cls: type[_Table[Any]], vtable: bytes, position: _Index) -> _Shape:
+        shape = self.rare.get((cls, vtable))
+        if shape is None:
+            self.spend(8 * len(vtable), position)
+            try:
+                shape = self.rare[cls, vtable] = _Shape(cls, vtable)
+            except _Mistake as mistake:
+                fault = _Fault(self, str(mistake), position, 4 * self.at)
+                raise fault.within(mistake.path) from None
+            if len(cls._shapes) < 1024 and len(vtable) < 256:
+                cls._shapes[vtable] = shape
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
@@ -1223,6 +1236,7 @@ class _Reader(_Memory):
         stop = start + 4 + self.u32[start >> 2] * width
         if stop > self.end:
             self.reach(position, start, stop)
+        self.safe = (self.end - 4 - 8 * _SHORT_VECTOR) >> 2
         return start + 4, stop
 
     def string(self, position: _Index) -> str:
@@ -1232,11 +1246,13 @@ class _Reader(_Memory):
             size = self.u32[at]
             start = 4 * at + 4
             stop = start + size
-            quick = size < _LONG_TEXT and offset and not offset & 3
-            if quick and stop < self.end and not self.u8[stop]:
-                raw = self.store[start:stop]
-                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
-                return text
+            if size < _LONG_TEXT and offset and not offset & 3:
+                if stop >= self.end:
+                    self.reach(position, start - 4, stop + 1)
+                if self.raw and not self.raw[stop]:
+                    return self.raw[start:stop].decode()
+                if not self.u8[stop]:
+                    return self.data[start:stop].tobytes().decode()
         except (IndexError, UnicodeDecodeError):
             pass
         return self.any_string(position)
@@ -1261,31 +1277,31 @@ class _Reader(_Memory):
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
         offset = self.u32[position]
         at = position + (offset >> 2)
-        start = 4 * at + 4
-        if start > self.end or offset & 3 or not offset:
-            return self.any_numbers(position, kind)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, kind.width)
         count = self.u32[at]
         if not count:
             return kind.empty
-        stop = start + count * kind.width
-        if stop > self.end:
-            return self.any_numbers(position, kind)
-        if count > _FEW_NUMBERS:
-            self.spend(stop - start, position)
+        if count > _SHORT_VECTOR:
+            size = count * kind.width
+            self.work -= size
+            if 4 * at + 4 + size > self.end or self.work < 0:
+                self.span(position, kind.width)
+                self.spend(0, position)
+        vector: Any
         if kind.width == 1:
-            return kind.over(self.data[start:stop])
-        vector: Any = _Vector()
-        vector._kind = kind.element
-        vector._data = self.store
-        vector._start = start
-        vector._stop = stop
+            start = 4 * at + 4
+            vector = self.data[start : start + count]
+            if kind.signed:
+                vector = vector.cast("b")
+        else:
+            vector = _Vector()
+            vector._kind = kind.element
+            vector._data = self.store
+            vector._word = at
+            vector._count = count
         typed: _T = vector
         return typed
-
-    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        start, stop = self.span(position, kind.width)
-        self.spend(stop - start, position)
-        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -1298,9 +1314,11 @@ class _Reader(_Memory):
         """A vector of tables or strings."""
         offset = self.u32[position]
         at = position + (offset >> 2)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, 4)
         count = self.u32[at]
         self.work -= count * _OBJECT_COST
-        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+        if count > _SHORT_VECTOR or self.work < 0:
             self.span(position, 4)
             self.spend(0, position)
         if count == 1:
@@ -1696,10 +1714,7 @@ def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`.
-
-    A search with no limit raises the first fault that it comes to.
-    """
+    """The path from a view or its vector to the offset at byte `target`."""
     reader = value._reader
     if isinstance(value, _Items) and target in value._positions:
         return f"[{value._positions.index(target)}]"
@@ -1711,8 +1726,6 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
-                if target == _UNLIMITED:
-                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -1737,16 +1750,6 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else reader.path, path or "")
 
 
-def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
-    """Finds the offset that made an unchecked read fall off the end of the buffer."""
-    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
-    try:
-        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
-    except _Fault as fault:
-        return fault
-    return _Fault(reader, "an offset leads past the end", position, 4 * position)
-
-
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -1754,63 +1757,66 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     )
 
 
-_GATHERED = 256  # Up to this many bytes, a string or vector takes the short path.
-_COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
+_OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
+_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
+_PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
+_pack_pair = struct.Struct("<II").pack
+_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("code", "size", "vtable")
+    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        for needed in filter(None, table._stored):
-            if needed.required and not present >> needed.slot & 1:
-                raise _Mistake(_MISSING, needed.name)
-        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
-        # As `_write` gives them: offsets first, and the most aligned first.
-        fields.sort(key=lambda field: (not field.linked, -field.alignment))
-        code, size, ends = "", 0, [0] * present.bit_length()
+        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        fields = [field for field in table._stored if field is not None]
         for field in fields:
-            gap = -size % field.alignment
-            code = field.code + "x" * gap + code
-            size = ends[field.slot] = size + gap + field.size
-        self.code = "i" + "x" * (-size % 4) + code
-        self.size: _Index = 4 + size + -size % 4
-        offsets = [end and self.size - end for end in ends]
-        entries = (4 + 2 * len(offsets), self.size, *offsets)
-        self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
+            if field.required and not present >> field.slot & 1:
+                raise _Mistake(_MISSING, field.name)
+        # As `_write` gives them: the most aligned first, which leaves no gaps.
+        for field in sorted(fields, key=lambda field: -field.alignment):
+            if present >> field.slot & 1:
+                offsets[field.slot] = size
+                code, size = code + field.code, size + field.size
+                alignment = max(alignment, field.alignment)
+            else:
+                code += "0s"
+        self.pack = struct.Struct(code + "x" * (-size % 4)).pack
+        self.size: _Index = size + -size % 4
+        self.alignment: _Index = alignment
+        self.slots = tuple(offsets)
+        used = present.bit_length()
+        entries = (4 + 2 * used, self.size, *offsets[:used])
+        self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
 
 
 class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
-        self.values: list[Any] = []
-        self.codes: list[str] = []
-        self.chunks: list[Any] = []
+        self.chunks: list[Any] = []  # Last first.
+        self.settled: _Index = 0  # How many of them are large enough to stay apart.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
-            dict
-        )
+        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def flush(self) -> None:
-        self.codes.append("<")
-        self.codes.reverse()
-        self.values.reverse()
-        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
-        self.codes.clear()
-        self.values.clear()
+    def settle(self) -> None:
+        """Joins the latest chunks, since many small ones take much memory."""
+        latest = self.chunks[self.settled :]
+        latest.reverse()
+        self.chunks[self.settled :] = [b"".join(latest)]
+        self.settled += 1
 
     def put(self, data: bytes) -> _Index:
-        self.values.append(data)
-        self.codes.append(f"{len(data)}s")
+        self.chunks.append(data)
         self.size += len(data)
         return self.size
 
@@ -1818,13 +1824,13 @@ class _Writer(_Nesting):
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
         gap = -(self.size + size) % alignment
         if gap:
-            self.codes.append("x" * gap)
+            self.chunks.append(b"\0" * gap)
             self.size += gap
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
-        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+        """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
         if (
@@ -1838,14 +1844,14 @@ class _Writer(_Nesting):
             plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
                 cls._plans[present] = plan
-        self.size = at = self.size + plan.size
-        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
-        self.codes.append(plan.code)
-        self.values.append(vtable - at)
-        if vtable > at:
-            self.put(plan.vtable)
-        self.plans[cls][present] = plan.code, plan.size, vtable
-        return at
+        vtable = self.vtables.get(plan.vtable)
+        if vtable is None:
+            self.chunks.append(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
+                plan.vtable
+            )
+        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
+        return known
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -1857,14 +1863,10 @@ class _Writer(_Nesting):
             return self.empty
         if size & 3 or alignment > 4:
             self.align(size, alignment)
-        if size > 8 * _GATHERED:
-            self.flush()
-            self.chunks.append(data)
-            self.codes.append("I")
-        else:
-            self.values.append(data if type(data) is bytes else data.tobytes())
-            self.codes.append(f"I{size}s")
-        self.values.append(count)
+        self.chunks.append(data)
+        if size > 2048:
+            self.settled = len(self.chunks)
+        self.chunks.append(_COUNTS[count] if count < _SHORT_RUN else _UINT.pack(count))
         self.size = at = self.size + size + 4
         return at
 
@@ -1874,17 +1876,18 @@ class _Writer(_Nesting):
         if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
         if type(values) is _Vector and values._kind is kind.element:
-            size: _Index = values._stop - values._start
-            if size in _COUNTED:
-                if alignment > 4:
-                    self.align(size, alignment)
-                data = values._data[values._start : values._stop]
-                self.values.append(data if type(data) is bytes else data.tobytes())
-                self.values.append(size // kind.width)
-                self.codes.append(_COUNTED[size])
-                self.size = at = self.size + size + 4
-                return at
-        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            count = values._count
+            if count >= _SHORT_RUN or not count:
+                return self.counted(values._bytes(), count, alignment)
+            size = count * kind.width
+            if alignment > 4 or size & 2:
+                self.align(size, alignment)
+            start = 4 * values._word + 4
+            self.chunks.append(values._data[start : start + size])
+            self.chunks.append(_COUNTS[count])
+            self.size = at = self.size + (size + 4)
+            return at
+        if type(values) is memoryview and (values.format, values.strides) == kind.raw:
             return self.counted(values, len(values), alignment)
         packed = kind.pack(values)
         return self.counted(packed, len(packed) // kind.width, alignment)
@@ -1895,35 +1898,42 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables, strings or members of a union."""
+        """Writes a vector of tables or strings."""
         if type(items) is not list:
             items = _sequence(items)
-        values = self.values
-        if len(items) == 1 and alignment == 4:
+        count = len(items)
+        if count == 1 and alignment == 4:
             position = write(items[0], self)
             self.size = at = self.size + 8
-            values.append(at - 4 - position if position else 0)
-            values.append(1)
-            self.codes.append("2I")
+            self.chunks.append(_pack_pair(1, at - position - 4))
             return at
-        if len(items) == 0:
-            return self.counted(b"", 0, alignment)
+        if count == 0:
+            return (
+                self.empty
+                if self.empty and alignment <= 8
+                else self.counted(b"", 0, alignment)
+            )
+        positions = self.each(items, write)
+        if alignment > 4:
+            self.align(4 * count, alignment)
+        places = range(self.size + 4 * count, self.size, -4)
+        self.chunks.append(
+            _UINT.pack_all([count, *map(operator.sub, places, positions)])
+        )
+        self.size += 4 * count + 4
+        return self.size
+
+    def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
         positions = []
+        if len(items) > 512:
+            for start in range(0, len(items), 512):
+                positions += self.each(items[start : start + 512], write)
+            return positions
         for item in items:
             positions.append(write(item, self))
-            if len(values) > 4096:
-                self.flush()
-        if alignment > 4:
-            self.align(4 * len(positions), alignment)
-        count, at = len(positions), self.size + 4
-        positions.reverse()
-        for position in positions:
-            values.append(at - position if position else 0)
-            at += 4
-        values.append(count)
-        self.codes.append(f"{count + 1}I")
-        self.size = at
-        return at
+        if len(self.chunks) > self.settled + 1024:
+            self.settle()
+        return positions
 
     def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
@@ -1932,12 +1942,9 @@ class _Writer(_Nesting):
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.values += identifier, size - root
-        self.codes.append("I4s" if identifier else "I0s")
+        self.chunks.append(_UINT.pack(size - root) + identifier)
         if size_prefixed:
-            self.values.append(size + self.far_size)
-            self.codes.append("I")
-        self.flush()
+            self.chunks.append(_UINT.pack(size + self.far_size))
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
 
@@ -1950,13 +1957,11 @@ def _write_string(text: str, writer: _Writer) -> _Index:
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)
-    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+    if size >= _SHORT_RUN:  # Shared, so that what was read shared cannot grow vastly.
         return _write_shared(text, writer)
-    padded = (size | 3) + 1
-    writer.values.append(data)
-    writer.values.append(size)
-    writer.codes.append(_COUNTED[padded])
-    writer.size = at = writer.size + padded + 4
+    data = _PACK_TEXT[size >> 2](size, data)
+    writer.chunks.append(data)
+    writer.size = at = writer.size + len(data)
     return at
 
 
@@ -3517,28 +3522,33 @@ def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     """Decodes a table; for a root, also notes bytes before or after its objects."""
-    try:
-        root = cls.decode(reader, position)
-    except IndexError:
-        raise _overrun(reader, cls, position) from None
+    root = cls.decode(reader, position)
     if position:
         return root
-    data, end, first = reader.data, reader.end, reader.u32[0]
-    header = 8 if root._identifier else 4
-    if end < reader.size or (first > header and reader.lowest > header):
-        first = min(first, reader.lowest)
-        end += 0 if any(data[end : end + -end % 4]) else -end % 4
-        for start, stop, where in (
-            (header, first, "before"),
-            (end, len(data), "after"),
-        ):
-            for at in range(start, stop, 1 << 16):
-                if data[at : min(at + (1 << 16), stop)].tobytes().strip(b"\0"):
-                    size = f"{stop - start} bytes at offset {reader.origin + start}"
-                    note = f"{size}, {where} the buffer's known objects"
-                    root._extras += (_Unknown("", note, data[start:stop]),)
-                    break
+    header = 8 if cls._identifier else 4
+    if reader.lowest > header:
+        first = reader.u32[0]
+        first = first if first < reader.lowest else reader.lowest  # noqa: FURB136
+        if first > header + 16 or any(reader.store[header:first]):
+            _note_stray(root, reader, header, first, "before")
+    end = reader.end
+    if end < reader.size and (end + 16 < reader.size or any(reader.store[end:])):
+        end += 0 if any(reader.store[end : end + -end % 4]) else -end % 4
+        _note_stray(root, reader, end, reader.size, "after")
     return root
+
+
+def _note_stray(
+    root: _Object, reader: _Reader, start: int, stop: int, side: str
+) -> None:
+    """Remembers bytes that no object uses, unless they are all zero."""
+    stray = reader.data[start:stop]
+    for block in _blocks(stray):
+        if block.tobytes().strip(b"\0"):
+            size = f"{stop - start} bytes at offset {reader.origin + start}"
+            note = f"{size}, {side} the buffer's known objects"
+            root._extras += (_Unknown("", note, stray),)
+            return
 
 
 class _TableView(_View[_T]):
@@ -3555,7 +3565,7 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * position + reader.u32[position]
+        view._start = 4 * reader.at
         return view
 
     def decode(self) -> _T:
@@ -3997,10 +4007,8 @@ class _Union(_Kind[Any], Generic[_T]):
                 return case
         raise _expected(f"a member of {self.name}", value)
 
-    def tag(self, owner: _Object, slot: int, value: Any, chosen: Any) -> int:
-        if value is not None:
-            return self.case(value, chosen).tag
-        # A tag that was stored with no value is kept as (slot, tag).
+    def bare_tag(self, owner: _Object, slot: int) -> int:
+        """A tag that was stored with no value, which is kept as (slot, tag)."""
         bare: list[Any] = [extra for extra in owner._extras if type(extra) is tuple]
         return int(dict(bare).get(slot, 0))
 
@@ -4022,7 +4030,8 @@ class _Union(_Kind[Any], Generic[_T]):
             tag = self.stored_tag(reader, at, distance)
         case = self.cases.get(tag)
         if case is not None and slots[slot]:
-            return case.decode(reader, at + slots[slot])
+            decode = case.decode
+            return decode(reader, at + slots[slot])
         if slots[slot]:
             reader.anywhere(at + slots[slot])
             field: Any = owner._stored[slot]
@@ -4036,17 +4045,6 @@ class _Union(_Kind[Any], Generic[_T]):
             return 0
         unit = 4 if self.tags.size == 4 else 1
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
-
-    def put(
-        self, writer: _Writer, owner: _Object, slot: int, value: Any, chosen: Any = 0
-    ) -> tuple[int, _Index]:
-        """Writes a member, and gives its tag and position."""
-        if value is None:
-            return self.tag(owner, slot, None, 0) if owner._extras else 0, 0
-        case = self.by_class.get(type(value))
-        if case is None or chosen:
-            case = self.case(value, chosen)
-        return case.tag, case.write(value, writer)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
         tag = reader.value(json, key + "_type", self.tags, None)
@@ -4109,8 +4107,10 @@ class _UnionSlot(_Slot[_T]):
         if value is None and not owner._extras:
             return self.tag.default
         chosen, union = getattr(owner, self.tag.name, 0), self.union()
+        if value is None:
+            return union.tags[union.bare_tag(owner, self.slot)]
         try:
-            return union.tags[union.tag(owner, self.slot, value, chosen)]
+            return union.tags[union.case(value, chosen).tag]
         except _Mistake as mistake:
             raise mistake.within(self.name)
 
@@ -4292,12 +4292,8 @@ class Type1(_Table["Type1View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type1:
         self = _new(Type1)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Type1].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Type1, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _UBYTES) if slot[0] else _UBYTES.absent
         return self
 
@@ -4308,20 +4304,17 @@ class Type1(_Table["Type1View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        data_at = (
-            writer.numbers(self.data, _UBYTES) if self.data is not _UBYTES.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if data_at:
-            values.append((at := at + 4) - data_at)
+        present = 0
+        if self.data is not _UBYTES.absent:
+            data_at = writer.numbers(self.data, _UBYTES)
             present += 1 << 0
-        known = writer.plans[Type1].get(present)
-        if known is None or self._extras or type(self) is not Type1:
-            return writer.table(Type1, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Type1].get(present)
+        if plan is None or self._extras or type(self) is not Type1:
+            plan = writer.plan(Type1, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - data_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -4341,12 +4334,8 @@ class Buffer(_Table["BufferView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Buffer:
         self = _new(Buffer)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Buffer].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Buffer, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.data = reader.numbers(at + slot[0], _UBYTES) if slot[0] else _UBYTES.absent
         return self
 
@@ -4357,22 +4346,17 @@ class Buffer(_Table["BufferView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        data_at = (
-            writer.numbers(self.data, _UBYTES, 64)
-            if self.data is not _UBYTES.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if data_at:
-            values.append((at := at + 4) - data_at)
+        present = 0
+        if self.data is not _UBYTES.absent:
+            data_at = writer.numbers(self.data, _UBYTES, 64)
             present += 1 << 0
-        known = writer.plans[Buffer].get(present)
-        if known is None or self._extras or type(self) is not Buffer:
-            return writer.table(Buffer, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Buffer].get(present)
+        if plan is None or self._extras or type(self) is not Buffer:
+            plan = writer.plan(Buffer, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - data_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -4400,12 +4384,8 @@ class Type2(_Table["Type2View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type2:
         self = _new(Type2)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Type2].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Type2, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.mean = reader.numbers(at + slot[0], _FLOATS) if slot[0] else _FLOATS.absent
         self.deviation = (
             reader.numbers(at + slot[1], _FLOATS) if slot[1] else _FLOATS.absent
@@ -4422,34 +4402,28 @@ class Type2(_Table["Type2View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        mean_at = (
-            writer.numbers(self.mean, _FLOATS) if self.mean is not _FLOATS.absent else 0
-        )
-        deviation_at = (
-            writer.numbers(self.deviation, _FLOATS)
-            if self.deviation is not _FLOATS.absent
-            else 0
-        )
-        var3_at = (
-            writer.numbers(self.var3, _INTS) if self.var3 is not _INTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if mean_at:
-            values.append((at := at + 4) - mean_at)
+        present = 0
+        if self.mean is not _FLOATS.absent:
+            mean_at = writer.numbers(self.mean, _FLOATS)
             present += 1 << 0
-        if deviation_at:
-            values.append((at := at + 4) - deviation_at)
+        if self.deviation is not _FLOATS.absent:
+            deviation_at = writer.numbers(self.deviation, _FLOATS)
             present += 1 << 1
-        if var3_at:
-            values.append((at := at + 4) - var3_at)
+        if self.var3 is not _INTS.absent:
+            var3_at = writer.numbers(self.var3, _INTS)
             present += 1 << 2
-        known = writer.plans[Type2].get(present)
-        if known is None or self._extras or type(self) is not Type2:
-            return writer.table(Type2, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Type2].get(present)
+        if plan is None or self._extras or type(self) is not Type2:
+            plan = writer.plan(Type2, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - mean_at - slot[0] if slot[0] else _OMIT,
+            at - deviation_at - slot[1] if slot[1] else _OMIT,
+            at - var3_at - slot[2] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4505,12 +4479,8 @@ class Type3(_Table["Type3View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Type3:
         self = _new(Type3)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Type3].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Type3, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.slot1 = reader.i32[at + slot[1]] if slot[1] else 0
         self.slot2 = reader.i32[at + slot[2]] if slot[2] else 0
@@ -4545,57 +4515,51 @@ class Type3(_Table["Type3View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        slot5_at = (
-            _Six.write_vector(writer, self.slot5)
-            if type(self.slot5) is not _Absent or self.slot5
-            else 0
-        )
-        slot10_at = (
-            writer.numbers(self.slot10, _UNSEEN)
-            if self.slot10 is not _UNSEEN.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if slot5_at:
-            values.append((at := at + 4) - slot5_at)
-            present += 1 << 5
-        if slot10_at:
-            values.append((at := at + 4) - slot10_at)
-            present += 1 << 10
+        present = 0
         if self.var1 != 0:
-            values.append(self.var1)
             present += 1 << 0
         if self.slot1 != 0:
-            values.append(self.slot1)
             present += 1 << 1
         if self.slot2 != 0:
-            values.append(self.slot2)
             present += 1 << 2
         if self.slot3 != 0:
-            values.append(self.slot3)
             present += 1 << 3
         if self.slot4 != 0:
-            values.append(self.slot4)
             present += 1 << 4
+        if type(self.slot5) is not _Absent or self.slot5:
+            slot5_at = _Six.write_vector(writer, self.slot5)
+            present += 1 << 5
         if self.slot6 != 0:
-            values.append(self.slot6)
             present += 1 << 6
         if self.slot7 != 0:
-            values.append(self.slot7)
             present += 1 << 7
         if self.slot8 != 0:
-            values.append(self.slot8)
             present += 1 << 8
         if self.slot9 != 0:
-            values.append(self.slot9)
             present += 1 << 9
-        known = writer.plans[Type3].get(present)
-        if known is None or self._extras or type(self) is not Type3:
-            return writer.table(Type3, self, present)
-        code, size, vtable = known
+        if self.slot10 is not _UNSEEN.absent:
+            slot10_at = writer.numbers(self.slot10, _UNSEEN)
+            present += 1 << 10
+        plan = writer.plans[Type3].get(present)
+        if plan is None or self._extras or type(self) is not Type3:
+            plan = writer.plan(Type3, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.var1 or _OMIT,
+            self.slot1 or _OMIT,
+            self.slot2 or _OMIT,
+            self.slot3 or _OMIT,
+            self.slot4 or _OMIT,
+            at - slot5_at - slot[5] if slot[5] else _OMIT,
+            self.slot6 or _OMIT,
+            self.slot7 or _OMIT,
+            self.slot8 or _OMIT,
+            self.slot9 or _OMIT,
+            at - slot10_at - slot[10] if slot[10] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4637,12 +4601,8 @@ class ConvOptions(_Table["ConvOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConvOptions:
         self = _new(ConvOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ConvOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ConvOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.dilations = (
             reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
@@ -4667,53 +4627,39 @@ class ConvOptions(_Table["ConvOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        auto_pad_at = (
-            _write_string(self.auto_pad, writer) if self.auto_pad is not None else 0
-        )
-        dilations_at = (
-            writer.numbers(self.dilations, _INTS)
-            if self.dilations is not _INTS.absent
-            else 0
-        )
-        kernel_shape_at = (
-            writer.numbers(self.kernel_shape, _INTS)
-            if self.kernel_shape is not _INTS.absent
-            else 0
-        )
-        pads_at = (
-            writer.numbers(self.pads, _INTS) if self.pads is not _INTS.absent else 0
-        )
-        strides_at = (
-            writer.numbers(self.strides, _INTS)
-            if self.strides is not _INTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if auto_pad_at:
-            values.append((at := at + 4) - auto_pad_at)
+        present = 0
+        if self.auto_pad is not None:
+            auto_pad_at = _write_string(self.auto_pad, writer)
             present += 1 << 0
-        if dilations_at:
-            values.append((at := at + 4) - dilations_at)
+        if self.dilations is not _INTS.absent:
+            dilations_at = writer.numbers(self.dilations, _INTS)
             present += 1 << 1
-        if kernel_shape_at:
-            values.append((at := at + 4) - kernel_shape_at)
-            present += 1 << 3
-        if pads_at:
-            values.append((at := at + 4) - pads_at)
-            present += 1 << 4
-        if strides_at:
-            values.append((at := at + 4) - strides_at)
-            present += 1 << 5
         if self.group is not None:
-            values.append(self.group)
             present += 1 << 2
-        known = writer.plans[ConvOptions].get(present)
-        if known is None or self._extras or type(self) is not ConvOptions:
-            return writer.table(ConvOptions, self, present)
-        code, size, vtable = known
+        if self.kernel_shape is not _INTS.absent:
+            kernel_shape_at = writer.numbers(self.kernel_shape, _INTS)
+            present += 1 << 3
+        if self.pads is not _INTS.absent:
+            pads_at = writer.numbers(self.pads, _INTS)
+            present += 1 << 4
+        if self.strides is not _INTS.absent:
+            strides_at = writer.numbers(self.strides, _INTS)
+            present += 1 << 5
+        plan = writer.plans[ConvOptions].get(present)
+        if plan is None or self._extras or type(self) is not ConvOptions:
+            plan = writer.plan(ConvOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - auto_pad_at - slot[0] if slot[0] else _OMIT,
+            at - dilations_at - slot[1] if slot[1] else _OMIT,
+            self.group if slot[2] else _OMIT,
+            at - kernel_shape_at - slot[3] if slot[3] else _OMIT,
+            at - pads_at - slot[4] if slot[4] else _OMIT,
+            at - strides_at - slot[5] if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4748,12 +4694,8 @@ class ConvTransposeOptions(_Table["ConvTransposeOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConvTransposeOptions:
         self = _new(ConvTransposeOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ConvTransposeOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ConvTransposeOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.group = reader.i32[at + slot[2]] if slot[2] else None
         self.kernel_shape = (
@@ -4774,45 +4716,35 @@ class ConvTransposeOptions(_Table["ConvTransposeOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        auto_pad_at = (
-            _write_string(self.auto_pad, writer) if self.auto_pad is not None else 0
-        )
-        kernel_shape_at = (
-            writer.numbers(self.kernel_shape, _INTS)
-            if self.kernel_shape is not _INTS.absent
-            else 0
-        )
-        pads_at = (
-            writer.numbers(self.pads, _INTS) if self.pads is not _INTS.absent else 0
-        )
-        strides_at = (
-            writer.numbers(self.strides, _INTS)
-            if self.strides is not _INTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if auto_pad_at:
-            values.append((at := at + 4) - auto_pad_at)
+        present = 0
+        if self.auto_pad is not None:
+            auto_pad_at = _write_string(self.auto_pad, writer)
             present += 1 << 0
-        if kernel_shape_at:
-            values.append((at := at + 4) - kernel_shape_at)
-            present += 1 << 3
-        if pads_at:
-            values.append((at := at + 4) - pads_at)
-            present += 1 << 6
-        if strides_at:
-            values.append((at := at + 4) - strides_at)
-            present += 1 << 7
         if self.group is not None:
-            values.append(self.group)
             present += 1 << 2
-        known = writer.plans[ConvTransposeOptions].get(present)
-        if known is None or self._extras or type(self) is not ConvTransposeOptions:
-            return writer.table(ConvTransposeOptions, self, present)
-        code, size, vtable = known
+        if self.kernel_shape is not _INTS.absent:
+            kernel_shape_at = writer.numbers(self.kernel_shape, _INTS)
+            present += 1 << 3
+        if self.pads is not _INTS.absent:
+            pads_at = writer.numbers(self.pads, _INTS)
+            present += 1 << 6
+        if self.strides is not _INTS.absent:
+            strides_at = writer.numbers(self.strides, _INTS)
+            present += 1 << 7
+        plan = writer.plans[ConvTransposeOptions].get(present)
+        if plan is None or self._extras or type(self) is not ConvTransposeOptions:
+            plan = writer.plan(ConvTransposeOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - auto_pad_at - slot[0] if slot[0] else _OMIT,
+            self.group if slot[2] else _OMIT,
+            at - kernel_shape_at - slot[3] if slot[3] else _OMIT,
+            at - pads_at - slot[6] if slot[6] else _OMIT,
+            at - strides_at - slot[7] if slot[7] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4844,12 +4776,8 @@ class MaxPoolOptions(_Table["MaxPoolOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> MaxPoolOptions:
         self = _new(MaxPoolOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[MaxPoolOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(MaxPoolOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.kernel_shape = (
             reader.numbers(at + slot[3], _INTS) if slot[3] else _INTS.absent
@@ -4868,42 +4796,32 @@ class MaxPoolOptions(_Table["MaxPoolOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        auto_pad_at = (
-            _write_string(self.auto_pad, writer) if self.auto_pad is not None else 0
-        )
-        kernel_shape_at = (
-            writer.numbers(self.kernel_shape, _INTS)
-            if self.kernel_shape is not _INTS.absent
-            else 0
-        )
-        pads_at = (
-            writer.numbers(self.pads, _INTS) if self.pads is not _INTS.absent else 0
-        )
-        strides_at = (
-            writer.numbers(self.strides, _INTS)
-            if self.strides is not _INTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if auto_pad_at:
-            values.append((at := at + 4) - auto_pad_at)
+        present = 0
+        if self.auto_pad is not None:
+            auto_pad_at = _write_string(self.auto_pad, writer)
             present += 1 << 0
-        if kernel_shape_at:
-            values.append((at := at + 4) - kernel_shape_at)
+        if self.kernel_shape is not _INTS.absent:
+            kernel_shape_at = writer.numbers(self.kernel_shape, _INTS)
             present += 1 << 3
-        if pads_at:
-            values.append((at := at + 4) - pads_at)
+        if self.pads is not _INTS.absent:
+            pads_at = writer.numbers(self.pads, _INTS)
             present += 1 << 4
-        if strides_at:
-            values.append((at := at + 4) - strides_at)
+        if self.strides is not _INTS.absent:
+            strides_at = writer.numbers(self.strides, _INTS)
             present += 1 << 6
-        known = writer.plans[MaxPoolOptions].get(present)
-        if known is None or self._extras or type(self) is not MaxPoolOptions:
-            return writer.table(MaxPoolOptions, self, present)
-        code, size, vtable = known
+        plan = writer.plans[MaxPoolOptions].get(present)
+        if plan is None or self._extras or type(self) is not MaxPoolOptions:
+            plan = writer.plan(MaxPoolOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - auto_pad_at - slot[0] if slot[0] else _OMIT,
+            at - kernel_shape_at - slot[3] if slot[3] else _OMIT,
+            at - pads_at - slot[4] if slot[4] else _OMIT,
+            at - strides_at - slot[6] if slot[6] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -4934,12 +4852,8 @@ class AveragePoolOptions(_Table["AveragePoolOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> AveragePoolOptions:
         self = _new(AveragePoolOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[AveragePoolOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(AveragePoolOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.auto_pad = reader.string(at + slot[0]) if slot[0] else None
         self.kernel_shape = (
             reader.numbers(at + slot[3], _INTS) if slot[3] else _INTS.absent
@@ -4958,42 +4872,32 @@ class AveragePoolOptions(_Table["AveragePoolOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        auto_pad_at = (
-            _write_string(self.auto_pad, writer) if self.auto_pad is not None else 0
-        )
-        kernel_shape_at = (
-            writer.numbers(self.kernel_shape, _INTS)
-            if self.kernel_shape is not _INTS.absent
-            else 0
-        )
-        pads_at = (
-            writer.numbers(self.pads, _INTS) if self.pads is not _INTS.absent else 0
-        )
-        strides_at = (
-            writer.numbers(self.strides, _INTS)
-            if self.strides is not _INTS.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if auto_pad_at:
-            values.append((at := at + 4) - auto_pad_at)
+        present = 0
+        if self.auto_pad is not None:
+            auto_pad_at = _write_string(self.auto_pad, writer)
             present += 1 << 0
-        if kernel_shape_at:
-            values.append((at := at + 4) - kernel_shape_at)
+        if self.kernel_shape is not _INTS.absent:
+            kernel_shape_at = writer.numbers(self.kernel_shape, _INTS)
             present += 1 << 3
-        if pads_at:
-            values.append((at := at + 4) - pads_at)
+        if self.pads is not _INTS.absent:
+            pads_at = writer.numbers(self.pads, _INTS)
             present += 1 << 4
-        if strides_at:
-            values.append((at := at + 4) - strides_at)
+        if self.strides is not _INTS.absent:
+            strides_at = writer.numbers(self.strides, _INTS)
             present += 1 << 5
-        known = writer.plans[AveragePoolOptions].get(present)
-        if known is None or self._extras or type(self) is not AveragePoolOptions:
-            return writer.table(AveragePoolOptions, self, present)
-        code, size, vtable = known
+        plan = writer.plans[AveragePoolOptions].get(present)
+        if plan is None or self._extras or type(self) is not AveragePoolOptions:
+            plan = writer.plan(AveragePoolOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - auto_pad_at - slot[0] if slot[0] else _OMIT,
+            at - kernel_shape_at - slot[3] if slot[3] else _OMIT,
+            at - pads_at - slot[4] if slot[4] else _OMIT,
+            at - strides_at - slot[5] if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5020,12 +4924,8 @@ class BatchNormOptions(_Table["BatchNormOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> BatchNormOptions:
         self = _new(BatchNormOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[BatchNormOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(BatchNormOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.slot0 = reader.f32[at + slot[0]] if slot[0] else None
         return self
 
@@ -5036,17 +4936,15 @@ class BatchNormOptions(_Table["BatchNormOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.slot0 is not None:
-            values.append(self.slot0)
             present += 1 << 0
-        known = writer.plans[BatchNormOptions].get(present)
-        if known is None or self._extras or type(self) is not BatchNormOptions:
-            return writer.table(BatchNormOptions, self, present)
-        code, size, vtable = known
+        plan = writer.plans[BatchNormOptions].get(present)
+        if plan is None or self._extras or type(self) is not BatchNormOptions:
+            plan = writer.plan(BatchNormOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.slot0 if slot[0] else _OMIT))
         return at
 
 
@@ -5064,12 +4962,8 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ConcatOptions:
         self = _new(ConcatOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ConcatOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ConcatOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -5080,17 +4974,15 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.axis != 0:
-            values.append(self.axis)
             present += 1 << 0
-        known = writer.plans[ConcatOptions].get(present)
-        if known is None or self._extras or type(self) is not ConcatOptions:
-            return writer.table(ConcatOptions, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ConcatOptions].get(present)
+        if plan is None or self._extras or type(self) is not ConcatOptions:
+            plan = writer.plan(ConcatOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.axis or _OMIT))
         return at
 
 
@@ -5111,12 +5003,8 @@ class SplitOptions(_Table["SplitOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> SplitOptions:
         self = _new(SplitOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[SplitOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(SplitOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         self.split = reader.numbers(at + slot[1], _INTS) if slot[1] else _INTS.absent
         return self
@@ -5129,23 +5017,23 @@ class SplitOptions(_Table["SplitOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        split_at = (
-            writer.numbers(self.split, _INTS) if self.split is not _INTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if split_at:
-            values.append((at := at + 4) - split_at)
-            present += 1 << 1
+        present = 0
         if self.axis != 0:
-            values.append(self.axis)
             present += 1 << 0
-        known = writer.plans[SplitOptions].get(present)
-        if known is None or self._extras or type(self) is not SplitOptions:
-            return writer.table(SplitOptions, self, present)
-        code, size, vtable = known
+        if self.split is not _INTS.absent:
+            split_at = writer.numbers(self.split, _INTS)
+            present += 1 << 1
+        plan = writer.plans[SplitOptions].get(present)
+        if plan is None or self._extras or type(self) is not SplitOptions:
+            plan = writer.plan(SplitOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.axis or _OMIT,
+            at - split_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5164,12 +5052,8 @@ class TransposeOptions(_Table["TransposeOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> TransposeOptions:
         self = _new(TransposeOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[TransposeOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(TransposeOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.perm = reader.numbers(at + slot[0], _INTS) if slot[0] else _INTS.absent
         return self
 
@@ -5180,20 +5064,17 @@ class TransposeOptions(_Table["TransposeOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        perm_at = (
-            writer.numbers(self.perm, _INTS) if self.perm is not _INTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if perm_at:
-            values.append((at := at + 4) - perm_at)
+        present = 0
+        if self.perm is not _INTS.absent:
+            perm_at = writer.numbers(self.perm, _INTS)
             present += 1 << 0
-        known = writer.plans[TransposeOptions].get(present)
-        if known is None or self._extras or type(self) is not TransposeOptions:
-            return writer.table(TransposeOptions, self, present)
-        code, size, vtable = known
+        plan = writer.plans[TransposeOptions].get(present)
+        if plan is None or self._extras or type(self) is not TransposeOptions:
+            plan = writer.plan(TransposeOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - perm_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5219,12 +5100,8 @@ class ResizeOptions(_Table["ResizeOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ResizeOptions:
         self = _new(ResizeOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ResizeOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ResizeOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.coordinate_mode = reader.string(at + slot[0]) if slot[0] else None
         self.mode = reader.string(at + slot[4]) if slot[4] else None
         self.nearest_mode = reader.string(at + slot[5]) if slot[5] else None
@@ -5239,34 +5116,28 @@ class ResizeOptions(_Table["ResizeOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        coordinate_mode_at = (
-            _write_string(self.coordinate_mode, writer)
-            if self.coordinate_mode is not None
-            else 0
-        )
-        mode_at = _write_string(self.mode, writer) if self.mode is not None else 0
-        nearest_mode_at = (
-            _write_string(self.nearest_mode, writer)
-            if self.nearest_mode is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if coordinate_mode_at:
-            values.append((at := at + 4) - coordinate_mode_at)
+        present = 0
+        if self.coordinate_mode is not None:
+            coordinate_mode_at = _write_string(self.coordinate_mode, writer)
             present += 1 << 0
-        if mode_at:
-            values.append((at := at + 4) - mode_at)
+        if self.mode is not None:
+            mode_at = _write_string(self.mode, writer)
             present += 1 << 4
-        if nearest_mode_at:
-            values.append((at := at + 4) - nearest_mode_at)
+        if self.nearest_mode is not None:
+            nearest_mode_at = _write_string(self.nearest_mode, writer)
             present += 1 << 5
-        known = writer.plans[ResizeOptions].get(present)
-        if known is None or self._extras or type(self) is not ResizeOptions:
-            return writer.table(ResizeOptions, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ResizeOptions].get(present)
+        if plan is None or self._extras or type(self) is not ResizeOptions:
+            plan = writer.plan(ResizeOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - coordinate_mode_at - slot[0] if slot[0] else _OMIT,
+            at - mode_at - slot[4] if slot[4] else _OMIT,
+            at - nearest_mode_at - slot[5] if slot[5] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5286,12 +5157,8 @@ class PadOptions(_Table["PadOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> PadOptions:
         self = _new(PadOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[PadOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(PadOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.mode = reader.string(at + slot[0]) if slot[0] else None
         return self
 
@@ -5302,18 +5169,17 @@ class PadOptions(_Table["PadOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        mode_at = _write_string(self.mode, writer) if self.mode is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if mode_at:
-            values.append((at := at + 4) - mode_at)
+        present = 0
+        if self.mode is not None:
+            mode_at = _write_string(self.mode, writer)
             present += 1 << 0
-        known = writer.plans[PadOptions].get(present)
-        if known is None or self._extras or type(self) is not PadOptions:
-            return writer.table(PadOptions, self, present)
-        code, size, vtable = known
+        plan = writer.plans[PadOptions].get(present)
+        if plan is None or self._extras or type(self) is not PadOptions:
+            plan = writer.plan(PadOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(vtable - at, at - mode_at - slot[0] if slot[0] else _OMIT)
+        writer.chunks.append(data)
         return at
 
 
@@ -5331,12 +5197,8 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> ArgMaxOptions:
         self = _new(ArgMaxOptions)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[ArgMaxOptions].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(ArgMaxOptions, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.axis = reader.i32[at + slot[0]] if slot[0] else 0
         return self
 
@@ -5347,17 +5209,15 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.axis != 0:
-            values.append(self.axis)
             present += 1 << 0
-        known = writer.plans[ArgMaxOptions].get(present)
-        if known is None or self._extras or type(self) is not ArgMaxOptions:
-            return writer.table(ArgMaxOptions, self, present)
-        code, size, vtable = known
+        plan = writer.plans[ArgMaxOptions].get(present)
+        if plan is None or self._extras or type(self) is not ArgMaxOptions:
+            plan = writer.plan(ArgMaxOptions, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        writer.chunks.append(pack(vtable - at, self.axis or _OMIT))
         return at
 
 
@@ -5423,12 +5283,8 @@ class Node(_Table["NodeView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Node:
         self = _new(Node)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Node].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Node, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.type = reader.string(at + slot[1]) if slot[1] else None
         self.name = reader.string(at + slot[2]) if slot[2] else None
@@ -5467,90 +5323,72 @@ class Node(_Table["NodeView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        type_at = _write_string(self.type, writer) if self.type is not None else 0
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        inputs_at = (
-            writer.numbers(self.inputs, _INTS) if self.inputs is not _INTS.absent else 0
-        )
-        outputs_at = (
-            writer.numbers(self.outputs, _INTS)
-            if self.outputs is not _INTS.absent
-            else 0
-        )
-        var3_at = (
-            writer.vector(self.var3, Type3._write)
-            if type(self.var3) is not _Absent or self.var3
-            else 0
-        )
-        options_tag, options_at = (
-            _Options.put(writer, self, 8, self.options)
-            if self.options is not None or self._extras
-            else (0, 0)
-        )
-        attributes_at = (
-            writer.numbers(self.attributes, _UBYTES)
-            if self.attributes is not _UBYTES.absent
-            else 0
-        )
-        slot10_at = (
-            writer.numbers(self.slot10, _INTS) if self.slot10 is not _INTS.absent else 0
-        )
-        slot11_at = (
-            writer.numbers(self.slot11, _INTS) if self.slot11 is not _INTS.absent else 0
-        )
-        slot12_at = (
-            writer.numbers(self.slot12, _INTS) if self.slot12 is not _INTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if type_at:
-            values.append((at := at + 4) - type_at)
-            present += 1 << 1
-        if name_at:
-            values.append((at := at + 4) - name_at)
-            present += 1 << 2
-        if inputs_at:
-            values.append((at := at + 4) - inputs_at)
-            present += 1 << 4
-        if outputs_at:
-            values.append((at := at + 4) - outputs_at)
-            present += 1 << 5
-        if var3_at:
-            values.append((at := at + 4) - var3_at)
-            present += 1 << 6
-        if options_at:
-            values.append((at := at + 4) - options_at)
-            present += 1 << 8
-        if attributes_at:
-            values.append((at := at + 4) - attributes_at)
-            present += 1 << 9
-        if slot10_at:
-            values.append((at := at + 4) - slot10_at)
-            present += 1 << 10
-        if slot11_at:
-            values.append((at := at + 4) - slot11_at)
-            present += 1 << 11
-        if slot12_at:
-            values.append((at := at + 4) - slot12_at)
-            present += 1 << 12
+        present = 0
         if self.var1 != 0:
-            values.append(self.var1)
             present += 1 << 0
+        if self.type is not None:
+            type_at = _write_string(self.type, writer)
+            present += 1 << 1
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
+            present += 1 << 2
         if self.var2 != 0:
-            values.append(self.var2)
             present += 1 << 3
-        if options_tag:
-            values.append(options_tag)
+        if self.inputs is not _INTS.absent:
+            inputs_at = writer.numbers(self.inputs, _INTS)
+            present += 1 << 4
+        if self.outputs is not _INTS.absent:
+            outputs_at = writer.numbers(self.outputs, _INTS)
+            present += 1 << 5
+        if type(self.var3) is not _Absent or self.var3:
+            var3_at = writer.vector(self.var3, Type3._write)
+            present += 1 << 6
+        if self.options is not None:
+            member = _Options.by_class.get(type(self.options)) or _Options.case(
+                self.options
+            )
+            options_tag, write = member.tag, member.write
+            options_at = write(self.options, writer)
+            present += 3 << 7
+        elif self._extras and (options_tag := _Options.bare_tag(self, 8)):
             present += 1 << 7
+        if self.attributes is not _UBYTES.absent:
+            attributes_at = writer.numbers(self.attributes, _UBYTES)
+            present += 1 << 9
+        if self.slot10 is not _INTS.absent:
+            slot10_at = writer.numbers(self.slot10, _INTS)
+            present += 1 << 10
+        if self.slot11 is not _INTS.absent:
+            slot11_at = writer.numbers(self.slot11, _INTS)
+            present += 1 << 11
+        if self.slot12 is not _INTS.absent:
+            slot12_at = writer.numbers(self.slot12, _INTS)
+            present += 1 << 12
         if self.slot13 != 0:
-            values.append(self.slot13)
             present += 1 << 13
-        known = writer.plans[Node].get(present)
-        if known is None or self._extras or type(self) is not Node:
-            return writer.table(Node, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Node].get(present)
+        if plan is None or self._extras or type(self) is not Node:
+            plan = writer.plan(Node, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.var1 or _OMIT,
+            at - type_at - slot[1] if slot[1] else _OMIT,
+            at - name_at - slot[2] if slot[2] else _OMIT,
+            at - inputs_at - slot[4] if slot[4] else _OMIT,
+            at - outputs_at - slot[5] if slot[5] else _OMIT,
+            at - var3_at - slot[6] if slot[6] else _OMIT,
+            at - options_at - slot[8] if slot[8] else _OMIT,
+            at - attributes_at - slot[9] if slot[9] else _OMIT,
+            at - slot10_at - slot[10] if slot[10] else _OMIT,
+            at - slot11_at - slot[11] if slot[11] else _OMIT,
+            at - slot12_at - slot[12] if slot[12] else _OMIT,
+            self.var2 or _OMIT,
+            options_tag if slot[7] else _OMIT,
+            self.slot13 or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5656,12 +5494,8 @@ class Tensor(_Table["TensorView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Tensor:
         self = _new(Tensor)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Tensor].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Tensor, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.data_type = reader.i8[4 * at + slot[0]] if slot[0] else 0
         self.var02 = reader.i8[4 * at + slot[1]] if slot[1] else 0
         self.kind = reader.i8[4 * at + slot[2]] if slot[2] else 0
@@ -5722,119 +5556,91 @@ class Tensor(_Table["TensorView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        var04_at = (
-            writer.numbers(self.var04, _INTS) if self.var04 is not _INTS.absent else 0
-        )
-        shape_at = (
-            writer.numbers(self.shape, _INTS) if self.shape is not _INTS.absent else 0
-        )
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        quantization_method_at = (
-            _write_string(self.quantization_method, writer)
-            if self.quantization_method is not None
-            else 0
-        )
-        var07_at = _write_string(self.var07, writer) if self.var07 is not None else 0
-        minimum_at = (
-            writer.numbers(self.minimum, _FLOATS)
-            if self.minimum is not _FLOATS.absent
-            else 0
-        )
-        maximum_at = (
-            writer.numbers(self.maximum, _FLOATS)
-            if self.maximum is not _FLOATS.absent
-            else 0
-        )
-        scale_at = (
-            writer.numbers(self.scale, _FLOATS)
-            if self.scale is not _FLOATS.absent
-            else 0
-        )
-        zero_point_at = (
-            writer.numbers(self.zero_point, _INTS)
-            if self.zero_point is not _INTS.absent
-            else 0
-        )
-        slot15_at = (
-            writer.numbers(self.slot15, _INTS) if self.slot15 is not _INTS.absent else 0
-        )
-        slot16_at = (
-            writer.numbers(self.slot16, _INTS) if self.slot16 is not _INTS.absent else 0
-        )
-        slot17_at = (
-            writer.numbers(self.slot17, _INTS) if self.slot17 is not _INTS.absent else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if var04_at:
-            values.append((at := at + 4) - var04_at)
-            present += 1 << 3
-        if shape_at:
-            values.append((at := at + 4) - shape_at)
-            present += 1 << 4
-        if name_at:
-            values.append((at := at + 4) - name_at)
-            present += 1 << 5
-        if quantization_method_at:
-            values.append((at := at + 4) - quantization_method_at)
-            present += 1 << 6
-        if var07_at:
-            values.append((at := at + 4) - var07_at)
-            present += 1 << 7
-        if minimum_at:
-            values.append((at := at + 4) - minimum_at)
-            present += 1 << 8
-        if maximum_at:
-            values.append((at := at + 4) - maximum_at)
-            present += 1 << 9
-        if scale_at:
-            values.append((at := at + 4) - scale_at)
-            present += 1 << 10
-        if zero_point_at:
-            values.append((at := at + 4) - zero_point_at)
-            present += 1 << 11
-        if slot15_at:
-            values.append((at := at + 4) - slot15_at)
-            present += 1 << 15
-        if slot16_at:
-            values.append((at := at + 4) - slot16_at)
-            present += 1 << 16
-        if slot17_at:
-            values.append((at := at + 4) - slot17_at)
-            present += 1 << 17
-        if self.size != 0:
-            values.append(self.size)
-            present += 1 << 12
-        if self.var13 != 0:
-            values.append(self.var13)
-            present += 1 << 13
-        if self.var14 != 0:
-            values.append(self.var14)
-            present += 1 << 14
-        if self.index != 0:
-            values.append(self.index)
-            present += 1 << 18
-        if self.slot19 != 0:
-            values.append(self.slot19)
-            present += 1 << 19
-        if self.slot20 != 0:
-            values.append(self.slot20)
-            present += 1 << 20
+        present = 0
         if self.data_type != 0:
-            values.append(self.data_type)
             present += 1 << 0
         if self.var02 != 0:
-            values.append(self.var02)
             present += 1 << 1
         if self.kind != 0:
-            values.append(self.kind)
             present += 1 << 2
-        known = writer.plans[Tensor].get(present)
-        if known is None or self._extras or type(self) is not Tensor:
-            return writer.table(Tensor, self, present)
-        code, size, vtable = known
+        if self.var04 is not _INTS.absent:
+            var04_at = writer.numbers(self.var04, _INTS)
+            present += 1 << 3
+        if self.shape is not _INTS.absent:
+            shape_at = writer.numbers(self.shape, _INTS)
+            present += 1 << 4
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
+            present += 1 << 5
+        if self.quantization_method is not None:
+            quantization_method_at = _write_string(self.quantization_method, writer)
+            present += 1 << 6
+        if self.var07 is not None:
+            var07_at = _write_string(self.var07, writer)
+            present += 1 << 7
+        if self.minimum is not _FLOATS.absent:
+            minimum_at = writer.numbers(self.minimum, _FLOATS)
+            present += 1 << 8
+        if self.maximum is not _FLOATS.absent:
+            maximum_at = writer.numbers(self.maximum, _FLOATS)
+            present += 1 << 9
+        if self.scale is not _FLOATS.absent:
+            scale_at = writer.numbers(self.scale, _FLOATS)
+            present += 1 << 10
+        if self.zero_point is not _INTS.absent:
+            zero_point_at = writer.numbers(self.zero_point, _INTS)
+            present += 1 << 11
+        if self.size != 0:
+            present += 1 << 12
+        if self.var13 != 0:
+            present += 1 << 13
+        if self.var14 != 0:
+            present += 1 << 14
+        if self.slot15 is not _INTS.absent:
+            slot15_at = writer.numbers(self.slot15, _INTS)
+            present += 1 << 15
+        if self.slot16 is not _INTS.absent:
+            slot16_at = writer.numbers(self.slot16, _INTS)
+            present += 1 << 16
+        if self.slot17 is not _INTS.absent:
+            slot17_at = writer.numbers(self.slot17, _INTS)
+            present += 1 << 17
+        if self.index != 0:
+            present += 1 << 18
+        if self.slot19 != 0:
+            present += 1 << 19
+        if self.slot20 != 0:
+            present += 1 << 20
+        plan = writer.plans[Tensor].get(present)
+        if plan is None or self._extras or type(self) is not Tensor:
+            plan = writer.plan(Tensor, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - var04_at - slot[3] if slot[3] else _OMIT,
+            at - shape_at - slot[4] if slot[4] else _OMIT,
+            at - name_at - slot[5] if slot[5] else _OMIT,
+            at - quantization_method_at - slot[6] if slot[6] else _OMIT,
+            at - var07_at - slot[7] if slot[7] else _OMIT,
+            at - minimum_at - slot[8] if slot[8] else _OMIT,
+            at - maximum_at - slot[9] if slot[9] else _OMIT,
+            at - scale_at - slot[10] if slot[10] else _OMIT,
+            at - zero_point_at - slot[11] if slot[11] else _OMIT,
+            self.size or _OMIT,
+            self.var13 or _OMIT,
+            self.var14 or _OMIT,
+            at - slot15_at - slot[15] if slot[15] else _OMIT,
+            at - slot16_at - slot[16] if slot[16] else _OMIT,
+            at - slot17_at - slot[17] if slot[17] else _OMIT,
+            self.index or _OMIT,
+            self.slot19 or _OMIT,
+            self.slot20 or _OMIT,
+            self.data_type or _OMIT,
+            self.var02 or _OMIT,
+            self.kind or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5880,12 +5686,8 @@ class Entry7(_Table["Entry7View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry7:
         self = _new(Entry7)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Entry7].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Entry7, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.slot1 = _Pair.vector(reader, at + slot[1]) if slot[1] else _Absent()
         self.slot2 = _Pair.vector(reader, at + slot[2]) if slot[2] else _Absent()
@@ -5900,34 +5702,28 @@ class Entry7(_Table["Entry7View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        slot1_at = (
-            _Pair.write_vector(writer, self.slot1)
-            if type(self.slot1) is not _Absent or self.slot1
-            else 0
-        )
-        slot2_at = (
-            _Pair.write_vector(writer, self.slot2)
-            if type(self.slot2) is not _Absent or self.slot2
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if name_at:
-            values.append((at := at + 4) - name_at)
+        present = 0
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
             present += 1 << 0
-        if slot1_at:
-            values.append((at := at + 4) - slot1_at)
+        if type(self.slot1) is not _Absent or self.slot1:
+            slot1_at = _Pair.write_vector(writer, self.slot1)
             present += 1 << 1
-        if slot2_at:
-            values.append((at := at + 4) - slot2_at)
+        if type(self.slot2) is not _Absent or self.slot2:
+            slot2_at = _Pair.write_vector(writer, self.slot2)
             present += 1 << 2
-        known = writer.plans[Entry7].get(present)
-        if known is None or self._extras or type(self) is not Entry7:
-            return writer.table(Entry7, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Entry7].get(present)
+        if plan is None or self._extras or type(self) is not Entry7:
+            plan = writer.plan(Entry7, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - name_at - slot[0] if slot[0] else _OMIT,
+            at - slot1_at - slot[1] if slot[1] else _OMIT,
+            at - slot2_at - slot[2] if slot[2] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -5977,12 +5773,8 @@ class Item8(_Table["Item8View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Item8:
         self = _new(Item8)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Item8].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Item8, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.slot0 = Pair.decode(reader, 4 * at + slot[0]) if slot[0] else None
         self.slot1 = Pair.decode(reader, 4 * at + slot[1]) if slot[1] else None
@@ -6010,41 +5802,43 @@ class Item8(_Table["Item8View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.slot0 is not None:
-            values.append(_Pair.packed(self.slot0))
             present += 1 << 0
         if self.slot1 is not None:
-            values.append(_Pair.packed(self.slot1))
             present += 1 << 1
         if self.slot2 is not None:
-            values.append(_Pair.packed(self.slot2))
             present += 1 << 2
         if self.slot3 is not None:
-            values.append(_Pair.packed(self.slot3))
             present += 1 << 3
         if self.slot4 is not None:
-            values.append(_Pair.packed(self.slot4))
             present += 1 << 4
         if self.slot5 is not None:
-            values.append(_Pair.packed(self.slot5))
             present += 1 << 5
         if self.slot6 is not None:
-            values.append(_Pair.packed(self.slot6))
             present += 1 << 6
         if self.slot7 != 0:
-            values.append(self.slot7)
             present += 1 << 7
         if self.slot8 != 0:
-            values.append(self.slot8)
             present += 1 << 8
-        known = writer.plans[Item8].get(present)
-        if known is None or self._extras or type(self) is not Item8:
-            return writer.table(Item8, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Item8].get(present)
+        if plan is None or self._extras or type(self) is not Item8:
+            plan = writer.plan(Item8, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            _Pair.packed(self.slot0) if slot[0] else _OMIT,
+            _Pair.packed(self.slot1) if slot[1] else _OMIT,
+            _Pair.packed(self.slot2) if slot[2] else _OMIT,
+            _Pair.packed(self.slot3) if slot[3] else _OMIT,
+            _Pair.packed(self.slot4) if slot[4] else _OMIT,
+            _Pair.packed(self.slot5) if slot[5] else _OMIT,
+            _Pair.packed(self.slot6) if slot[6] else _OMIT,
+            self.slot7 or _OMIT,
+            self.slot8 or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6073,12 +5867,8 @@ class Entry8(_Table["Entry8View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry8:
         self = _new(Entry8)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Entry8].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Entry8, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.items = reader.vector(at + slot[1], Item8.decode) if slot[1] else _Absent()
         return self
@@ -6091,26 +5881,24 @@ class Entry8(_Table["Entry8View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        items_at = (
-            writer.vector(self.items, Item8._write)
-            if type(self.items) is not _Absent or self.items
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if name_at:
-            values.append((at := at + 4) - name_at)
+        present = 0
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
             present += 1 << 0
-        if items_at:
-            values.append((at := at + 4) - items_at)
+        if type(self.items) is not _Absent or self.items:
+            items_at = writer.vector(self.items, Item8._write)
             present += 1 << 1
-        known = writer.plans[Entry8].get(present)
-        if known is None or self._extras or type(self) is not Entry8:
-            return writer.table(Entry8, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Entry8].get(present)
+        if plan is None or self._extras or type(self) is not Entry8:
+            plan = writer.plan(Entry8, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - name_at - slot[0] if slot[0] else _OMIT,
+            at - items_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6171,12 +5959,8 @@ class Item9(_Table["Item9View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Item9:
         self = _new(Item9)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Item9].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Item9, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         reader.spend(slot[-1], position)
         self.slot0 = Pair.decode(reader, 4 * at + slot[0]) if slot[0] else None
         self.slot1 = Pair.decode(reader, 4 * at + slot[1]) if slot[1] else None
@@ -6212,53 +5996,55 @@ class Item9(_Table["Item9View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        values, present = writer.values, 0
+        present = 0
         if self.slot0 is not None:
-            values.append(_Pair.packed(self.slot0))
             present += 1 << 0
         if self.slot1 is not None:
-            values.append(_Pair.packed(self.slot1))
             present += 1 << 1
         if self.slot2 is not None:
-            values.append(_Pair.packed(self.slot2))
             present += 1 << 2
         if self.slot3 is not None:
-            values.append(_Pair.packed(self.slot3))
             present += 1 << 3
         if self.slot4 is not None:
-            values.append(_Pair.packed(self.slot4))
             present += 1 << 4
         if self.slot5 is not None:
-            values.append(_Pair.packed(self.slot5))
             present += 1 << 5
         if self.slot6 is not None:
-            values.append(_Pair.packed(self.slot6))
             present += 1 << 6
         if self.slot7 is not None:
-            values.append(_Pair.packed(self.slot7))
             present += 1 << 7
         if self.slot8 is not None:
-            values.append(_Pair.packed(self.slot8))
             present += 1 << 8
         if self.slot9 is not None:
-            values.append(_Pair.packed(self.slot9))
             present += 1 << 9
         if self.slot10 is not None:
-            values.append(_Pair.packed(self.slot10))
             present += 1 << 10
         if self.slot11 is not None:
-            values.append(_Pair.packed(self.slot11))
             present += 1 << 11
         if self.slot12 is not None:
-            values.append(_Pair.packed(self.slot12))
             present += 1 << 12
-        known = writer.plans[Item9].get(present)
-        if known is None or self._extras or type(self) is not Item9:
-            return writer.table(Item9, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Item9].get(present)
+        if plan is None or self._extras or type(self) is not Item9:
+            plan = writer.plan(Item9, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            _Pair.packed(self.slot0) if slot[0] else _OMIT,
+            _Pair.packed(self.slot1) if slot[1] else _OMIT,
+            _Pair.packed(self.slot2) if slot[2] else _OMIT,
+            _Pair.packed(self.slot3) if slot[3] else _OMIT,
+            _Pair.packed(self.slot4) if slot[4] else _OMIT,
+            _Pair.packed(self.slot5) if slot[5] else _OMIT,
+            _Pair.packed(self.slot6) if slot[6] else _OMIT,
+            _Pair.packed(self.slot7) if slot[7] else _OMIT,
+            _Pair.packed(self.slot8) if slot[8] else _OMIT,
+            _Pair.packed(self.slot9) if slot[9] else _OMIT,
+            _Pair.packed(self.slot10) if slot[10] else _OMIT,
+            _Pair.packed(self.slot11) if slot[11] else _OMIT,
+            _Pair.packed(self.slot12) if slot[12] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6291,12 +6077,8 @@ class Entry9(_Table["Entry9View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry9:
         self = _new(Entry9)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Entry9].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Entry9, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.items = reader.vector(at + slot[1], Item9.decode) if slot[1] else _Absent()
         return self
@@ -6309,26 +6091,24 @@ class Entry9(_Table["Entry9View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        items_at = (
-            writer.vector(self.items, Item9._write)
-            if type(self.items) is not _Absent or self.items
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if name_at:
-            values.append((at := at + 4) - name_at)
+        present = 0
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
             present += 1 << 0
-        if items_at:
-            values.append((at := at + 4) - items_at)
+        if type(self.items) is not _Absent or self.items:
+            items_at = writer.vector(self.items, Item9._write)
             present += 1 << 1
-        known = writer.plans[Entry9].get(present)
-        if known is None or self._extras or type(self) is not Entry9:
-            return writer.table(Entry9, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Entry9].get(present)
+        if plan is None or self._extras or type(self) is not Entry9:
+            plan = writer.plan(Entry9, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - name_at - slot[0] if slot[0] else _OMIT,
+            at - items_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6348,12 +6128,8 @@ class Entry12(_Table["Entry12View"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Entry12:
         self = _new(Entry12)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Entry12].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Entry12, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.name = reader.string(at + slot[0]) if slot[0] else None
         self.slot1 = reader.i32[at + slot[1]] if slot[1] else 0
         return self
@@ -6366,21 +6142,23 @@ class Entry12(_Table["Entry12View"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        name_at = _write_string(self.name, writer) if self.name is not None else 0
-        values, at, present = writer.values, writer.size, 0
-        if name_at:
-            values.append((at := at + 4) - name_at)
+        present = 0
+        if self.name is not None:
+            name_at = _write_string(self.name, writer)
             present += 1 << 0
         if self.slot1 != 0:
-            values.append(self.slot1)
             present += 1 << 1
-        known = writer.plans[Entry12].get(present)
-        if known is None or self._extras or type(self) is not Entry12:
-            return writer.table(Entry12, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Entry12].get(present)
+        if plan is None or self._extras or type(self) is not Entry12:
+            plan = writer.plan(Entry12, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - name_at - slot[0] if slot[0] else _OMIT,
+            self.slot1 or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6447,12 +6225,8 @@ class Graph(_Table["GraphView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Graph:
         self = _new(Graph)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Graph].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Graph, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.tensors = (
             reader.vector(at + slot[0], Tensor.decode) if slot[0] else _Absent()
         )
@@ -6521,130 +6295,76 @@ class Graph(_Table["GraphView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        tensors_at = (
-            writer.vector(self.tensors, Tensor._write)
-            if type(self.tensors) is not _Absent or self.tensors
-            else 0
-        )
-        nodes_at = (
-            writer.vector(self.nodes, Node._write)
-            if type(self.nodes) is not _Absent or self.nodes
-            else 0
-        )
-        inputs_at = (
-            writer.numbers(self.inputs, _INTS) if self.inputs is not _INTS.absent else 0
-        )
-        outputs_at = (
-            writer.numbers(self.outputs, _INTS)
-            if self.outputs is not _INTS.absent
-            else 0
-        )
-        var1_at = (
-            writer.vector(self.var1, Type2._write)
-            if type(self.var1) is not _Absent or self.var1
-            else 0
-        )
-        slot6_at = (
-            writer.numbers(self.slot6, _UNSEEN)
-            if self.slot6 is not _UNSEEN.absent
-            else 0
-        )
-        slot7_at = (
-            writer.vector(self.slot7, Entry7._write)
-            if type(self.slot7) is not _Absent or self.slot7
-            else 0
-        )
-        slot8_at = (
-            writer.vector(self.slot8, Entry8._write)
-            if type(self.slot8) is not _Absent or self.slot8
-            else 0
-        )
-        slot9_at = (
-            writer.vector(self.slot9, Entry9._write)
-            if type(self.slot9) is not _Absent or self.slot9
-            else 0
-        )
-        slot10_at = (
-            writer.numbers(self.slot10, _INTS) if self.slot10 is not _INTS.absent else 0
-        )
-        slot12_at = (
-            writer.vector(self.slot12, Entry12._write)
-            if type(self.slot12) is not _Absent or self.slot12
-            else 0
-        )
-        slot13_at = (
-            writer.numbers(self.slot13, _UNSEEN)
-            if self.slot13 is not _UNSEEN.absent
-            else 0
-        )
-        slot14_at = (
-            writer.numbers(self.slot14, _UNSEEN)
-            if self.slot14 is not _UNSEEN.absent
-            else 0
-        )
-        slot15_at = (
-            writer.numbers(self.slot15, _UNSEEN)
-            if self.slot15 is not _UNSEEN.absent
-            else 0
-        )
-        slot16_at = (
-            writer.numbers(self.slot16, _UNSEEN)
-            if self.slot16 is not _UNSEEN.absent
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if tensors_at:
-            values.append((at := at + 4) - tensors_at)
+        present = 0
+        if type(self.tensors) is not _Absent or self.tensors:
+            tensors_at = writer.vector(self.tensors, Tensor._write)
             present += 1 << 0
-        if nodes_at:
-            values.append((at := at + 4) - nodes_at)
+        if type(self.nodes) is not _Absent or self.nodes:
+            nodes_at = writer.vector(self.nodes, Node._write)
             present += 1 << 1
-        if inputs_at:
-            values.append((at := at + 4) - inputs_at)
+        if self.inputs is not _INTS.absent:
+            inputs_at = writer.numbers(self.inputs, _INTS)
             present += 1 << 2
-        if outputs_at:
-            values.append((at := at + 4) - outputs_at)
+        if self.outputs is not _INTS.absent:
+            outputs_at = writer.numbers(self.outputs, _INTS)
             present += 1 << 3
-        if var1_at:
-            values.append((at := at + 4) - var1_at)
+        if type(self.var1) is not _Absent or self.var1:
+            var1_at = writer.vector(self.var1, Type2._write)
             present += 1 << 4
-        if slot6_at:
-            values.append((at := at + 4) - slot6_at)
+        if self.slot6 is not _UNSEEN.absent:
+            slot6_at = writer.numbers(self.slot6, _UNSEEN)
             present += 1 << 6
-        if slot7_at:
-            values.append((at := at + 4) - slot7_at)
+        if type(self.slot7) is not _Absent or self.slot7:
+            slot7_at = writer.vector(self.slot7, Entry7._write)
             present += 1 << 7
-        if slot8_at:
-            values.append((at := at + 4) - slot8_at)
+        if type(self.slot8) is not _Absent or self.slot8:
+            slot8_at = writer.vector(self.slot8, Entry8._write)
             present += 1 << 8
-        if slot9_at:
-            values.append((at := at + 4) - slot9_at)
+        if type(self.slot9) is not _Absent or self.slot9:
+            slot9_at = writer.vector(self.slot9, Entry9._write)
             present += 1 << 9
-        if slot10_at:
-            values.append((at := at + 4) - slot10_at)
+        if self.slot10 is not _INTS.absent:
+            slot10_at = writer.numbers(self.slot10, _INTS)
             present += 1 << 10
-        if slot12_at:
-            values.append((at := at + 4) - slot12_at)
+        if type(self.slot12) is not _Absent or self.slot12:
+            slot12_at = writer.vector(self.slot12, Entry12._write)
             present += 1 << 12
-        if slot13_at:
-            values.append((at := at + 4) - slot13_at)
+        if self.slot13 is not _UNSEEN.absent:
+            slot13_at = writer.numbers(self.slot13, _UNSEEN)
             present += 1 << 13
-        if slot14_at:
-            values.append((at := at + 4) - slot14_at)
+        if self.slot14 is not _UNSEEN.absent:
+            slot14_at = writer.numbers(self.slot14, _UNSEEN)
             present += 1 << 14
-        if slot15_at:
-            values.append((at := at + 4) - slot15_at)
+        if self.slot15 is not _UNSEEN.absent:
+            slot15_at = writer.numbers(self.slot15, _UNSEEN)
             present += 1 << 15
-        if slot16_at:
-            values.append((at := at + 4) - slot16_at)
+        if self.slot16 is not _UNSEEN.absent:
+            slot16_at = writer.numbers(self.slot16, _UNSEEN)
             present += 1 << 16
-        known = writer.plans[Graph].get(present)
-        if known is None or self._extras or type(self) is not Graph:
-            return writer.table(Graph, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Graph].get(present)
+        if plan is None or self._extras or type(self) is not Graph:
+            plan = writer.plan(Graph, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - tensors_at - slot[0] if slot[0] else _OMIT,
+            at - nodes_at - slot[1] if slot[1] else _OMIT,
+            at - inputs_at - slot[2] if slot[2] else _OMIT,
+            at - outputs_at - slot[3] if slot[3] else _OMIT,
+            at - var1_at - slot[4] if slot[4] else _OMIT,
+            at - slot6_at - slot[6] if slot[6] else _OMIT,
+            at - slot7_at - slot[7] if slot[7] else _OMIT,
+            at - slot8_at - slot[8] if slot[8] else _OMIT,
+            at - slot9_at - slot[9] if slot[9] else _OMIT,
+            at - slot10_at - slot[10] if slot[10] else _OMIT,
+            at - slot12_at - slot[12] if slot[12] else _OMIT,
+            at - slot13_at - slot[13] if slot[13] else _OMIT,
+            at - slot14_at - slot[14] if slot[14] else _OMIT,
+            at - slot15_at - slot[15] if slot[15] else _OMIT,
+            at - slot16_at - slot[16] if slot[16] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6678,12 +6398,8 @@ class Sizes(_Table["SizesView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Sizes:
         self = _new(Sizes)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Sizes].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Sizes, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.slot0 = _LONG.unpack(reader.data, 4 * at + slot[0])[0] if slot[0] else 0
         self.slot1 = _LONG.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0
         self.slot2 = _LONG.unpack(reader.data, 4 * at + slot[2])[0] if slot[2] else 0
@@ -6698,25 +6414,24 @@ class Sizes(_Table["SizesView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        if self.slot0 != 0 or self.slot1 != 0 or self.slot2 != 0:
-            writer.align(0, 8)
-        values, present = writer.values, 0
+        present = 0
         if self.slot0 != 0:
-            values.append(self.slot0)
             present += 1 << 0
         if self.slot1 != 0:
-            values.append(self.slot1)
             present += 1 << 1
         if self.slot2 != 0:
-            values.append(self.slot2)
             present += 1 << 2
-        known = writer.plans[Sizes].get(present)
-        if known is None or self._extras or type(self) is not Sizes:
-            return writer.table(Sizes, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Sizes].get(present)
+        if plan is None or self._extras or type(self) is not Sizes:
+            plan = writer.plan(Sizes, self, present)
+        pack, slot, size, vtable = plan
+        if slot[0] or slot[1] or slot[2]:
+            writer.align(size - 4, 8)
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at, self.slot0 or _OMIT, self.slot1 or _OMIT, self.slot2 or _OMIT
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -6815,12 +6530,8 @@ class Model(_Table["ModelView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Model:
         self = _new(Model)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Model].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Model, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.var1 = reader.i32[at + slot[0]] if slot[0] else 0
         self.format = reader.string(at + slot[1]) if slot[1] else None
         self.graphs = (
@@ -6893,143 +6604,101 @@ class Model(_Table["ModelView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        format_at = _write_string(self.format, writer) if self.format is not None else 0
-        graphs_at = (
-            writer.vector(self.graphs, Graph._write)
-            if type(self.graphs) is not _Absent or self.graphs
-            else 0
-        )
-        generator_at = (
-            _write_string(self.generator, writer) if self.generator is not None else 0
-        )
-        var2_at = (
-            writer.vector(self.var2, Type1._write)
-            if type(self.var2) is not _Absent or self.var2
-            else 0
-        )
-        slot5_at = (
-            writer.numbers(self.slot5, _UNSEEN)
-            if self.slot5 is not _UNSEEN.absent
-            else 0
-        )
-        compiler_at = (
-            _write_string(self.compiler, writer) if self.compiler is not None else 0
-        )
-        runtime_at = (
-            _write_string(self.runtime, writer) if self.runtime is not None else 0
-        )
-        source_at = _write_string(self.source, writer) if self.source is not None else 0
-        slot11_at = _write_string(self.slot11, writer) if self.slot11 is not None else 0
-        input_json_at = (
-            _write_string(self.input_json, writer) if self.input_json is not None else 0
-        )
-        output_json_at = (
-            _write_string(self.output_json, writer)
-            if self.output_json is not None
-            else 0
-        )
-        slot14_at = _write_string(self.slot14, writer) if self.slot14 is not None else 0
-        slot15_at = (
-            writer.numbers(self.slot15, _UNSEEN)
-            if self.slot15 is not _UNSEEN.absent
-            else 0
-        )
-        slot16_at = _write_string(self.slot16, writer) if self.slot16 is not None else 0
-        slot17_at = (
-            writer.numbers(self.slot17, _UNSEEN)
-            if self.slot17 is not _UNSEEN.absent
-            else 0
-        )
-        slot18_at = (
-            writer.numbers(self.slot18, _UNSEEN)
-            if self.slot18 is not _UNSEEN.absent
-            else 0
-        )
-        slot19_at = Sizes._write(self.slot19, writer) if self.slot19 is not None else 0
-        buffers_at = (
-            writer.vector(self.buffers, Buffer._write)
-            if type(self.buffers) is not _Absent or self.buffers
-            else 0
-        )
-        custom_operator_at = (
-            _write_string(self.custom_operator, writer)
-            if self.custom_operator is not None
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if format_at:
-            values.append((at := at + 4) - format_at)
-            present += 1 << 1
-        if graphs_at:
-            values.append((at := at + 4) - graphs_at)
-            present += 1 << 2
-        if generator_at:
-            values.append((at := at + 4) - generator_at)
-            present += 1 << 3
-        if var2_at:
-            values.append((at := at + 4) - var2_at)
-            present += 1 << 4
-        if slot5_at:
-            values.append((at := at + 4) - slot5_at)
-            present += 1 << 5
-        if compiler_at:
-            values.append((at := at + 4) - compiler_at)
-            present += 1 << 7
-        if runtime_at:
-            values.append((at := at + 4) - runtime_at)
-            present += 1 << 8
-        if source_at:
-            values.append((at := at + 4) - source_at)
-            present += 1 << 9
-        if slot11_at:
-            values.append((at := at + 4) - slot11_at)
-            present += 1 << 11
-        if input_json_at:
-            values.append((at := at + 4) - input_json_at)
-            present += 1 << 12
-        if output_json_at:
-            values.append((at := at + 4) - output_json_at)
-            present += 1 << 13
-        if slot14_at:
-            values.append((at := at + 4) - slot14_at)
-            present += 1 << 14
-        if slot15_at:
-            values.append((at := at + 4) - slot15_at)
-            present += 1 << 15
-        if slot16_at:
-            values.append((at := at + 4) - slot16_at)
-            present += 1 << 16
-        if slot17_at:
-            values.append((at := at + 4) - slot17_at)
-            present += 1 << 17
-        if slot18_at:
-            values.append((at := at + 4) - slot18_at)
-            present += 1 << 18
-        if slot19_at:
-            values.append((at := at + 4) - slot19_at)
-            present += 1 << 19
-        if buffers_at:
-            values.append((at := at + 4) - buffers_at)
-            present += 1 << 20
-        if custom_operator_at:
-            values.append((at := at + 4) - custom_operator_at)
-            present += 1 << 21
+        present = 0
         if self.var1 != 0:
-            values.append(self.var1)
             present += 1 << 0
+        if self.format is not None:
+            format_at = _write_string(self.format, writer)
+            present += 1 << 1
+        if type(self.graphs) is not _Absent or self.graphs:
+            graphs_at = writer.vector(self.graphs, Graph._write)
+            present += 1 << 2
+        if self.generator is not None:
+            generator_at = _write_string(self.generator, writer)
+            present += 1 << 3
+        if type(self.var2) is not _Absent or self.var2:
+            var2_at = writer.vector(self.var2, Type1._write)
+            present += 1 << 4
+        if self.slot5 is not _UNSEEN.absent:
+            slot5_at = writer.numbers(self.slot5, _UNSEEN)
+            present += 1 << 5
         if self.var4 != 0:
-            values.append(self.var4)
             present += 1 << 6
+        if self.compiler is not None:
+            compiler_at = _write_string(self.compiler, writer)
+            present += 1 << 7
+        if self.runtime is not None:
+            runtime_at = _write_string(self.runtime, writer)
+            present += 1 << 8
+        if self.source is not None:
+            source_at = _write_string(self.source, writer)
+            present += 1 << 9
         if self.slot10 != 0:
-            values.append(self.slot10)
             present += 1 << 10
-        known = writer.plans[Model].get(present)
-        if known is None or self._extras or type(self) is not Model:
-            return writer.table(Model, self, present)
-        code, size, vtable = known
+        if self.slot11 is not None:
+            slot11_at = _write_string(self.slot11, writer)
+            present += 1 << 11
+        if self.input_json is not None:
+            input_json_at = _write_string(self.input_json, writer)
+            present += 1 << 12
+        if self.output_json is not None:
+            output_json_at = _write_string(self.output_json, writer)
+            present += 1 << 13
+        if self.slot14 is not None:
+            slot14_at = _write_string(self.slot14, writer)
+            present += 1 << 14
+        if self.slot15 is not _UNSEEN.absent:
+            slot15_at = writer.numbers(self.slot15, _UNSEEN)
+            present += 1 << 15
+        if self.slot16 is not None:
+            slot16_at = _write_string(self.slot16, writer)
+            present += 1 << 16
+        if self.slot17 is not _UNSEEN.absent:
+            slot17_at = writer.numbers(self.slot17, _UNSEEN)
+            present += 1 << 17
+        if self.slot18 is not _UNSEEN.absent:
+            slot18_at = writer.numbers(self.slot18, _UNSEEN)
+            present += 1 << 18
+        if self.slot19 is not None:
+            slot19_at = Sizes._write(self.slot19, writer)
+            present += 1 << 19
+        if type(self.buffers) is not _Absent or self.buffers:
+            buffers_at = writer.vector(self.buffers, Buffer._write)
+            present += 1 << 20
+        if self.custom_operator is not None:
+            custom_operator_at = _write_string(self.custom_operator, writer)
+            present += 1 << 21
+        plan = writer.plans[Model].get(present)
+        if plan is None or self._extras or type(self) is not Model:
+            plan = writer.plan(Model, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.var1 or _OMIT,
+            at - format_at - slot[1] if slot[1] else _OMIT,
+            at - graphs_at - slot[2] if slot[2] else _OMIT,
+            at - generator_at - slot[3] if slot[3] else _OMIT,
+            at - var2_at - slot[4] if slot[4] else _OMIT,
+            at - slot5_at - slot[5] if slot[5] else _OMIT,
+            self.var4 or _OMIT,
+            at - compiler_at - slot[7] if slot[7] else _OMIT,
+            at - runtime_at - slot[8] if slot[8] else _OMIT,
+            at - source_at - slot[9] if slot[9] else _OMIT,
+            at - slot11_at - slot[11] if slot[11] else _OMIT,
+            at - input_json_at - slot[12] if slot[12] else _OMIT,
+            at - output_json_at - slot[13] if slot[13] else _OMIT,
+            at - slot14_at - slot[14] if slot[14] else _OMIT,
+            at - slot15_at - slot[15] if slot[15] else _OMIT,
+            at - slot16_at - slot[16] if slot[16] else _OMIT,
+            at - slot17_at - slot[17] if slot[17] else _OMIT,
+            at - slot18_at - slot[18] if slot[18] else _OMIT,
+            at - slot19_at - slot[19] if slot[19] else _OMIT,
+            at - buffers_at - slot[20] if slot[20] else _OMIT,
+            at - custom_operator_at - slot[21] if slot[21] else _OMIT,
+            self.slot10 or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 

@@ -65,8 +65,9 @@ _BUILTINS = set(
     )
 )
 _LOCALS = _words("""
-    annotations at check_identifier code data field json known load offset path position
-    present reader self size size_prefixed slot value values vtable writer
+    annotations at check_identifier code data field json load member offset pack path
+    plan position present reader self shape size size_prefixed slot value values vtable
+    write writer
     """)
 
 

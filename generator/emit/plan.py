@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import groupby
 from typing import NamedTuple
 
 from .names import legal
@@ -21,10 +22,15 @@ class Store(NamedTuple):
     """One slot that `_write` may fill."""
 
     slot: int
-    test: str
-    value: str  # For an offset, the position that it leads to.
+    value: str
     alignment: int
-    is_offset: bool = False
+    omits_zero: bool = False
+
+    @property
+    def packed(self) -> str:
+        if self.omits_zero:
+            return f"{self.value} or _OMIT"
+        return f"{self.value} if slot[{self.slot}] else _OMIT"
 
 
 class FieldPlan(NamedTuple):
@@ -37,7 +43,7 @@ class FieldPlan(NamedTuple):
     decode: str  # These two give the value.
     decode_text: str
     view: str
-    write_first: str = ""  # The statement that writes what a table's field leads to.
+    write: tuple[str, ...] = ()  # Lines that mark it present and write its target.
     stores: tuple[Store, ...] = ()
     packed: str = ""  # A struct's member, ready for `struct.pack`.
 
@@ -105,16 +111,21 @@ class ClassPlan(NamedTuple):
     def stores(self) -> list[Store]:
         """In the order that the runtime's `_Plan` expects."""
         stores = [store for field in self.fields for store in field.stores]
-        return sorted(stores, key=lambda s: (not s.is_offset, -s.alignment, s.slot))
+        return sorted(stores, key=lambda s: (-s.alignment, s.slot))
 
     @property
-    def needs_alignment(self) -> str:
-        """The test for any stored field that is aligned to more than a word."""
-        return " or ".join(store.test for store in self.stores if store.alignment > 4)
+    def alignments(self) -> list[tuple[int, str]]:
+        """Each alignment beyond a word's, with the test for a field that needs it."""
+        wide = (store for store in self.stores if store.alignment > 4)
+        return [
+            (alignment, " or ".join(f"slot[{store.slot}]" for store in stores))
+            for alignment, stores in groupby(wide, lambda store: store.alignment)
+        ]
 
     @property
-    def alignment(self) -> int:
-        return max((store.alignment for store in self.stores), default=4)
+    def packed(self) -> str:
+        """The arguments that pack a table."""
+        return ", ".join(["vtable - at", *(store.packed for store in self.stores)])
 
 
 class EnumPlan(NamedTuple):

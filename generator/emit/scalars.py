@@ -33,8 +33,8 @@ def differs(value: str, scalar: model.Scalar, default: float | str | None) -> st
         if math.isnan(default):
             return f"not _isnan({value})"
         if default == 0:
-            other_zero = "> 0" if math.copysign(1, default) < 0 else "< 0"
-            return f"{value} != 0 or _copysign(1, {value}) {other_zero}"
+            other_zero = "> 0.0" if math.copysign(1, default) < 0 else "< 0.0"
+            return f"{value} != 0.0 or _copysign(1.0, {value}) {other_zero}"
         # A user gives 0.1, where the default has been rounded to 32 bits.
         short = float(f"{default:.7}")
         rounded = scalar.size == 4 and short != default and abs(short) < 3.4e38

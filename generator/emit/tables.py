@@ -14,12 +14,18 @@ from .scalars import differs, read_scalar
 from .values import Values, is_number
 
 
+def _offset(position: str, slot: int) -> str:
+    """The offset that leads from a slot to a position."""
+    return f"at - {position} - slot[{slot}]"
+
+
 class _FieldPlanner:
     def __init__(self, field: model.Field, names: dict[str, str], values: Values):
         self.field, self.names, self.values = field, names, values
         self.name, self.slot = names[field.name], field.slot
         self.key = literal(field.name)
         self.value = f"self.{self.name}"
+        self.has_items = f"type({self.value}) is not _Absent or {self.value}"
         self.distance = f"slot[{field.slot}]"
         self.position = f"at + {self.distance}"
         self.required = field.required and not field.deprecated
@@ -59,12 +65,21 @@ class _FieldPlanner:
             return expression
         return f"{expression} if {self.distance} else {absent}"
 
+    def inline(self, value: str, test: str, alignment: int) -> dict[str, Any]:
+        """How a field that lies in its table is written."""
+        return {
+            "write": (f"if {test}:", f"    present += 1 << {self.slot}"),
+            "stores": (Store(self.slot, value, alignment, test == f"{value} != 0"),),
+        }
+
     def link(self, write: str, test: str) -> dict[str, Any]:
         """How a field that is stored through an offset is written."""
         at = self.values.names.local(f"{self.name}_at")
-        statement = f"{at} = {write} if {test} else 0"
-        store = Store(self.slot, at, at, 8 if self.field.offset64 else 4, True)
-        return {"write_first": statement, "stores": (store,)}
+        parts = self.inline(
+            _offset(at, self.slot), test, 8 if self.field.offset64 else 4
+        )
+        opening, mark = parts["write"]
+        return parts | {"write": (opening, f"    {at} = {write}", mark)}
 
     def aligned(self, natural: int = 1) -> str:
         """The alignment argument of a vector, if it needs more than a word's."""
@@ -116,8 +131,8 @@ class _FieldPlanner:
                 initial="{}",
                 decode=self.read(read, constant),
                 decode_text=f"reader.value(json, {self.key}, {parsed}, {constant})",
-                stores=(Store(self.slot, test, stored, scalar.size),),
                 view=f"_scalar({self.slot}, {kind}, {literal(field.default)})",
+                **self.inline(stored, test, scalar.size),
             )
         )
 
@@ -148,16 +163,14 @@ class _FieldPlanner:
         if isinstance(held, model.Struct):
             kind = names.kind(held.full_name)
             packed = f"{kind}.packed({self.value})"
-            store = Store(
-                self.slot, f"{self.value} is not None", packed, held.alignment
-            )
+            given = f"{self.value} is not None"
             return self.single(
                 cls,
                 f"{cls}.decode(reader, 4 * {self.position})",
                 parse,
                 packed,
                 f"_struct({self.slot}, {kind}, lambda: {view})",
-            )._replace(write_first="", stores=(store,))
+            )._replace(**self.inline(packed, given, held.alignment))
         return self.single(
             cls,
             f"{cls}.decode(reader, {self.position})",
@@ -208,7 +221,6 @@ class _FieldPlanner:
     def items(self, element: model.Type) -> FieldPlan:
         values, position, slot = self.values, self.position, self.slot
         held, items = values.resolved(element), self.value
-        given = f"type({items}) is not _Absent or {items}"
         if isinstance(held, (model.Table, model.Struct)):
             cls, viewed = values.annotation(element), values.names.view(held.full_name)
             keyed = any(field.key for field in held.fields)
@@ -246,7 +258,7 @@ class _FieldPlanner:
                 decode=self.read(read, "_Absent()"),
                 decode_text=parse,
                 view=view,
-                **self.link(write, given),
+                **self.link(write, self.has_items),
             )
         )
 
@@ -257,11 +269,12 @@ class _FieldPlanner:
         given = self.value + (f", self.{tag_name}" if tag_name else "")
         annotation = values.annotation(self.field.type)
         tag, at = (values.names.local(f"{self.name}_{end}") for end in ("tag", "at"))
-        offset = Store(slot, at, at, 4, True)
+        offset = Store(slot, _offset(at, slot), 4)
         read = f"{kind}.read(reader, at, slot, {slot}, self)"
-        put = f"{kind}.put(writer, self, {slot}, {given})"
+        member = f"{kind}.case({given})"
+        if not tag_name:
+            member = f"{kind}.by_class.get(type({given})) or {member}"
         if not self.required:
-            put += f" if {self.value} is not None or self._extras else (0, 0)"
             read += f" if slot[{slot}] or slot[{slot - 1}] else None"
         plan = FieldPlan(
             name=self.name,
@@ -270,8 +283,16 @@ class _FieldPlanner:
             initial="{}",
             decode=read,
             decode_text=f"{kind}.parse(reader, json, {key}, self)",
-            write_first=f"{tag}, {at} = {put}",
-            stores=(offset, Store(slot - 1, tag, tag, union.scalar.size)),
+            write=(
+                f"if {self.value} is not None:",
+                f"    member = {member}",
+                f"    {tag}, write = member.tag, member.write",
+                f"    {at} = write({self.value}, writer)",
+                f"    present += 3 << {slot - 1}",
+                f"elif self._extras and ({tag} := {kind}.bare_tag(self, {slot})):",
+                f"    present += 1 << {slot - 1}",
+            ),
+            stores=(offset, Store(slot - 1, tag, union.scalar.size)),
             view=f"_union({slot}, {tags}, lambda: {kind})",
         )
         if is_vector:
@@ -281,8 +302,12 @@ class _FieldPlanner:
                 initial="_listed({})",
                 decode=f"_read_unions({kind}, reader, at, slot, {slot}, self)",
                 decode_text=f"_parse_unions({kind}, reader, json, {key}, self)",
-                write_first=f"{tag}, {at} = _write_unions({kind}, writer, {given})",
-                stores=(offset, Store(slot - 1, tag, tag, 4, True)),
+                write=(
+                    f"if {self.has_items}:",
+                    f"    {tag}, {at} = _write_unions({kind}, writer, {given})",
+                    f"    present += 3 << {slot - 1}",
+                ),
+                stores=(offset, Store(slot - 1, _offset(tag, slot - 1), 4)),
                 view=f"_unions({slot}, {tags}, lambda: {kind})",
             )
         shown = [self.tag(union, tag_name, is_vector)] if tag_name else []

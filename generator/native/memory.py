@@ -63,8 +63,9 @@ class _Memory:
         self.data = data
         self.size: _Index = len(data)
         whole: Any = data.obj
-        self.is_bytes = type(whole) is bytes and len(whole) == self.size
-        self.store: Any = whole if self.is_bytes else data
+        is_whole = type(whole) is bytes and len(whole) == self.size
+        self.raw: bytes = whole if is_whole else b""
+        self.store: Any = self.raw or data
         self.u8 = _UnsignedBytes(self.store, data, "B", 1)
         self.i8 = _SignedBytes(self.store, data, "b", 1)
         self.u32 = _UnsignedWords(self.store, data, "I", 4)

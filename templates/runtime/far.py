@@ -25,7 +25,9 @@ class _FarReader(_Reader):
         return self.any_string(position)
 
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        return self.any_numbers(position, kind)
+        start, stop = self.span(position, kind.width)
+        self.spend(stop - start, position)
+        return kind.over(self.data[start:stop])
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
         at = _ULONG.read(self.data, 4 * position) + int(4 * position)

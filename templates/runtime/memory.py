@@ -18,8 +18,9 @@ class _Memory:
         self.data = self.u8 = data
         self.size: _Index = len(data)
         # `bytes` slices faster than a memoryview, and cannot change under its slices.
-        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
-        self.store: Any = data.obj if self.is_bytes else data
+        whole = data.obj
+        self.raw = whole if type(whole) is bytes and len(whole) == self.size else b""
+        self.store: Any = self.raw or data
         self.i8 = data.cast("b")
         words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")

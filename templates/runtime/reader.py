@@ -6,7 +6,6 @@ A `position` counts 32-bit words, and is that of the offset which leads to a val
 from __future__ import annotations
 
 import struct
-from collections import defaultdict
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +31,7 @@ if TYPE_CHECKING:
 
 # Shorter strings and vectors are not worth counting as work.
 _LONG_TEXT = 256
-_FEW_NUMBERS = 16
+_SHORT_VECTOR = 16
 
 
 class _Fault(_Mistake):
@@ -49,9 +48,10 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("extras", "offsets", "size", "slots")
+    __slots__ = ("cls", "extras", "offsets", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
+        self.cls, self.vtable = table, vtable
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
         stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
@@ -79,26 +79,25 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+    """Common cases are read inline, and leave their faults to `follow` and `span`."""
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
-    repeats: _Index = 0
-    depth: _Index = 0
 
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.shapes: dict[tuple[type, int], _Shape] = {}
-        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
+        self.shapes: dict[int, _Shape] = {}  # By the first byte of their vtable.
+        self.rare: dict[tuple[type, bytes], _Shape] = {}  # Those their class lacked.
         self.texts: dict[int, str] = {}
-        self.vtable: _Index = 0  # That of the last table to be checked.
+        self.at: _Index = 0  # The word where the last table to be checked starts.
         self.lowest: _Index = self.size  # The first vtable.
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.largest: _Index = 0  # The size of the largest table in `slots`,
-        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
+        self.safe: _Index = 0  # Up to this word, a short vector cannot pass `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
+        self.repeats: _Index = 0
+        self.depth: _Index = 0
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
@@ -142,55 +141,57 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
-    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
-        """Checks a table, and lets `decode` take the next one like it on trust."""
-        cls = type(table)
-        shape = self.table(cls, position)
-        table._extras = shape.extras
-        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
-            self.largest = shape.size
-        self.safe = (self.end - self.largest) >> 2
-        if not shape.extras:
-            self.slots[cls][self.vtable] = shape.slots
-        return shape.slots
-
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
-        """Checks a table and its vtable."""
+        """Checks a table and its vtable, and leaves its start in `at`."""
         offset = self.u32[position]
-        start = 4 * position + offset
-        if start + 4 > self.size or offset & 3:
+        self.at = at = position + (offset >> 2)
+        start = 4 * at
+        if offset & 3:
             self.follow(position)
-        self.vtable = at = start - self.i32[start >> 2]
-        shape = self.shapes.get((cls, at))
+        try:
+            vtable = start - self.i32[at]
+        except IndexError:
+            vtable = self.follow(position)
+        shape = self.shapes.get(vtable)
         if shape is None:
-            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
-            if size < 4 or (at | size) & 1:
-                reason = f"no valid vtable lies at byte {self.origin + at}"
-                raise _Fault(self, reason, position, start)
-            if at + size > self.end:
-                self.reach(position, at, at + size)
-            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
-            raw = self.store[at : at + size]
-            vtable: bytes = raw if self.is_bytes else raw.tobytes()
-            shape = cls._shapes.get(vtable)
-            if shape is None or size > _LONG_TEXT:
-                shape = self.new_shape(cls, vtable, position, start)
-            self.shapes[cls, at] = shape
+            # What the class has met in another buffer is recognised by its bytes.
+            stop = vtable + self.u8[vtable] if 0 <= vtable < self.size else vtable
+            raw = self.raw[vtable:stop] or self.data[vtable:stop].tobytes()
+            shape = cls._shapes.get(raw)
+            if shape is None or vtable & 1:
+                shape = self.shape(cls, self.vtable(vtable, position), position)
+            elif stop > self.end:
+                self.end = stop
+            if vtable < self.lowest:  # noqa: PLR1730, as min() is slow.
+                self.lowest = vtable
+            self.shapes[vtable] = shape
+        elif shape.cls is not cls:
+            raw = shape.vtable
+            shape = cls._shapes.get(raw) or self.shape(cls, raw, position)
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
 
-    def new_shape(
-        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
-    ) -> _Shape:
-        self.spend(8 * len(vtable), position)
-        try:
-            shape = _Shape(cls, vtable)
-        except _Mistake as mistake:
-            fault = _Fault(self, str(mistake), position, start)
-            raise fault.within(mistake.path) from None
-        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
-            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
+    def vtable(self, at: _Index, position: _Index) -> bytes:
+        size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+        if size < 4 or (at | size) & 1:
+            reason = f"no valid vtable lies at byte {self.origin + at}"
+            raise _Fault(self, reason, position, 4 * self.at)
+        self.reach(position, at, at + size)
+        self.spend(size, position)
+        return self.data[at : at + size].tobytes()
+
+    def shape(self, cls: type[_Table[Any]], vtable: bytes, position: _Index) -> _Shape:
+        shape = self.rare.get((cls, vtable))
+        if shape is None:
+            self.spend(8 * len(vtable), position)
+            try:
+                shape = self.rare[cls, vtable] = _Shape(cls, vtable)
+            except _Mistake as mistake:
+                fault = _Fault(self, str(mistake), position, 4 * self.at)
+                raise fault.within(mistake.path) from None
+            if len(cls._shapes) < 1024 and len(vtable) < 256:
+                cls._shapes[vtable] = shape
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
@@ -199,6 +200,7 @@ class _Reader(_Memory):
         stop = start + 4 + self.u32[start >> 2] * width
         if stop > self.end:
             self.reach(position, start, stop)
+        self.safe = (self.end - 4 - 8 * _SHORT_VECTOR) >> 2
         return start + 4, stop
 
     def string(self, position: _Index) -> str:
@@ -208,11 +210,13 @@ class _Reader(_Memory):
             size = self.u32[at]
             start = 4 * at + 4
             stop = start + size
-            quick = size < _LONG_TEXT and offset and not offset & 3
-            if quick and stop < self.end and not self.u8[stop]:
-                raw = self.store[start:stop]
-                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
-                return text
+            if size < _LONG_TEXT and offset and not offset & 3:
+                if stop >= self.end:
+                    self.reach(position, start - 4, stop + 1)
+                if self.raw and not self.raw[stop]:
+                    return self.raw[start:stop].decode()
+                if not self.u8[stop]:
+                    return self.data[start:stop].tobytes().decode()
         except (IndexError, UnicodeDecodeError):
             pass
         return self.any_string(position)
@@ -237,31 +241,31 @@ class _Reader(_Memory):
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
         offset = self.u32[position]
         at = position + (offset >> 2)
-        start = 4 * at + 4
-        if start > self.end or offset & 3 or not offset:
-            return self.any_numbers(position, kind)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, kind.width)
         count = self.u32[at]
         if not count:
             return kind.empty
-        stop = start + count * kind.width
-        if stop > self.end:
-            return self.any_numbers(position, kind)
-        if count > _FEW_NUMBERS:
-            self.spend(stop - start, position)
+        if count > _SHORT_VECTOR:
+            size = count * kind.width
+            self.work -= size
+            if 4 * at + 4 + size > self.end or self.work < 0:
+                self.span(position, kind.width)
+                self.spend(0, position)
+        vector: Any
         if kind.width == 1:
-            return kind.over(self.data[start:stop])
-        vector: Any = _Vector()
-        vector._kind = kind.element
-        vector._data = self.store
-        vector._start = start
-        vector._stop = stop
+            start = 4 * at + 4
+            vector = self.data[start : start + count]
+            if kind.signed:
+                vector = vector.cast("b")
+        else:
+            vector = _Vector()
+            vector._kind = kind.element
+            vector._data = self.store
+            vector._word = at
+            vector._count = count
         typed: _T = vector
         return typed
-
-    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        start, stop = self.span(position, kind.width)
-        self.spend(stop - start, position)
-        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -274,9 +278,11 @@ class _Reader(_Memory):
         """A vector of tables or strings."""
         offset = self.u32[position]
         at = position + (offset >> 2)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, 4)
         count = self.u32[at]
         self.work -= count * _OBJECT_COST
-        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+        if count > _SHORT_VECTOR or self.work < 0:
             self.span(position, 4)
             self.spend(0, position)
         if count == 1:

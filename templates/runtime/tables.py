@@ -15,7 +15,8 @@ from .objects import _FAILURES, _Child, _explain, _Object
 from .reader import _Fault, _Reader, _Shape
 from .slots import _items
 from .unknown import _Unknown
-from .views import _UNLIMITED, _decode_error, _Items, _overrun, _Slot, _View
+from .vectors import _blocks
+from .views import _UNLIMITED, _decode_error, _Items, _Slot, _View
 from .writer import _Plan, _Writer
 
 _AnyTable = TypeVar("_AnyTable", bound="_Table[Any]")
@@ -156,28 +157,33 @@ def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     """Decodes a table; for a root, also notes bytes before or after its objects."""
-    try:
-        root = cls.decode(reader, position)
-    except IndexError:
-        raise _overrun(reader, cls, position) from None
+    root = cls.decode(reader, position)
     if position:
         return root
-    data, end, first = reader.data, reader.end, reader.u32[0]
-    header = 8 if root._identifier else 4
-    if end < reader.size or (first > header and reader.lowest > header):
-        first = min(first, reader.lowest)
-        end += 0 if any(data[end : end + -end % 4]) else -end % 4
-        for start, stop, where in (
-            (header, first, "before"),
-            (end, len(data), "after"),
-        ):
-            for at in range(start, stop, 1 << 16):
-                if data[at : min(at + (1 << 16), stop)].tobytes().strip(b"\0"):
-                    size = f"{stop - start} bytes at offset {reader.origin + start}"
-                    note = f"{size}, {where} the buffer's known objects"
-                    root._extras += (_Unknown("", note, data[start:stop]),)
-                    break
+    header = 8 if cls._identifier else 4
+    if reader.lowest > header:
+        first = reader.u32[0]
+        first = first if first < reader.lowest else reader.lowest  # noqa: FURB136
+        if first > header + 16 or any(reader.store[header:first]):
+            _note_stray(root, reader, header, first, "before")
+    end = reader.end
+    if end < reader.size and (end + 16 < reader.size or any(reader.store[end:])):
+        end += 0 if any(reader.store[end : end + -end % 4]) else -end % 4
+        _note_stray(root, reader, end, reader.size, "after")
     return root
+
+
+def _note_stray(
+    root: _Object, reader: _Reader, start: int, stop: int, side: str
+) -> None:
+    """Remembers bytes that no object uses, unless they are all zero."""
+    stray = reader.data[start:stop]
+    for block in _blocks(stray):
+        if block.tobytes().strip(b"\0"):
+            size = f"{stop - start} bytes at offset {reader.origin + start}"
+            note = f"{size}, {side} the buffer's known objects"
+            root._extras += (_Unknown("", note, stray),)
+            return
 
 
 class _TableView(_View[_T]):
@@ -194,7 +200,7 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * position + reader.u32[position]
+        view._start = 4 * reader.at
         return view
 
     def decode(self) -> _T:

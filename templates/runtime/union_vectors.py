@@ -13,7 +13,7 @@ from .limits import _OBJECT_COST
 from .lists import _List, _sequence
 from .memory import _Index
 from .reader import _Fault, _Reader
-from .scalars import _Scalar
+from .scalars import _UINT, _Scalar
 from .slots import _scalars
 from .text_reader import _TextReader
 from .unions import _TagSlot, _Union, _UnionSlot
@@ -81,14 +81,15 @@ def _write_unions(
     union: _Union[Any], writer: _Writer, values: Any, chosen: Any = ()
 ) -> tuple[_Index, _Index]:
     """The positions of the tags and of the values."""
-    if not _is_given(values):
-        return 0, 0
     tags = _choose_tags(union, values, chosen)
 
     def write(pair: tuple[int, Any], writer: _Writer) -> _Index:
         return union.cases[pair[0]].write(pair[1], writer) if pair[0] else 0
 
-    position = writer.vector(list(zip(tags, values)), write)
+    positions = writer.each(list(zip(tags, values)), write)
+    places = range(writer.size + 4 * len(tags), writer.size, -4)
+    offsets = [place - at if at else 0 for place, at in zip(places, positions)]
+    position = writer.scalars(offsets, _UINT)
     return writer.scalars(tags, union.tags, max(union.tags.size, 4)), position
 
 

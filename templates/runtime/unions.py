@@ -85,10 +85,8 @@ class _Union(_Kind[Any], Generic[_T]):
                 return case
         raise _expected(f"a member of {self.name}", value)
 
-    def tag(self, owner: _Object, slot: int, value: Any, chosen: Any) -> int:
-        if value is not None:
-            return self.case(value, chosen).tag
-        # A tag that was stored with no value is kept as (slot, tag).
+    def bare_tag(self, owner: _Object, slot: int) -> int:
+        """A tag that was stored with no value, which is kept as (slot, tag)."""
         bare: list[Any] = [extra for extra in owner._extras if type(extra) is tuple]
         return int(dict(bare).get(slot, 0))
 
@@ -110,7 +108,8 @@ class _Union(_Kind[Any], Generic[_T]):
             tag = self.stored_tag(reader, at, distance)
         case = self.cases.get(tag)
         if case is not None and slots[slot]:
-            return case.decode(reader, at + slots[slot])
+            decode = case.decode
+            return decode(reader, at + slots[slot])
         if slots[slot]:
             reader.anywhere(at + slots[slot])
             field: Any = owner._stored[slot]
@@ -124,17 +123,6 @@ class _Union(_Kind[Any], Generic[_T]):
             return 0
         unit = 4 if self.tags.size == 4 else 1
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
-
-    def put(
-        self, writer: _Writer, owner: _Object, slot: int, value: Any, chosen: Any = 0
-    ) -> tuple[int, _Index]:
-        """Writes a member, and gives its tag and position."""
-        if value is None:
-            return self.tag(owner, slot, None, 0) if owner._extras else 0, 0
-        case = self.by_class.get(type(value))
-        if case is None or chosen:
-            case = self.case(value, chosen)
-        return case.tag, case.write(value, writer)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
         tag = reader.value(json, key + "_type", self.tags, None)
@@ -197,8 +185,10 @@ class _UnionSlot(_Slot[_T]):
         if value is None and not owner._extras:
             return self.tag.default
         chosen, union = getattr(owner, self.tag.name, 0), self.union()
+        if value is None:
+            return union.tags[union.bare_tag(owner, self.slot)]
         try:
-            return union.tags[union.tag(owner, self.slot, value, chosen)]
+            return union.tags[union.case(value, chosen).tag]
         except _Mistake as mistake:
             raise mistake.within(self.name)
 

@@ -174,10 +174,7 @@ def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`.
-
-    A search with no limit raises the first fault that it comes to.
-    """
+    """The path from a view or its vector to the offset at byte `target`."""
     reader = value._reader
     if isinstance(value, _Items) and target in value._positions:
         return f"[{value._positions.index(target)}]"
@@ -189,8 +186,6 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
-                if target == _UNLIMITED:
-                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -213,16 +208,6 @@ def _path_to(reader: _Reader, position: int) -> str:
         pass  # The offset alone has to do.
     reader.work = work
     return _joined(_path_to(*reader.outer) if reader.outer else reader.path, path or "")
-
-
-def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
-    """Finds the offset that made an unchecked read fall off the end of the buffer."""
-    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
-    try:
-        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
-    except _Fault as fault:
-        return fault
-    return _Fault(reader, "an offset leads past the end", position, 4 * position)
 
 
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:

@@ -1,11 +1,8 @@
-"""Builds a FlatBuffer back to front. A position is a distance from its end.
-
-Packing one value takes nearly as long as packing ten, so values are gathered, last
-first, beside their `struct` codes, and thousands are packed in one call.
-"""
+"""Builds a FlatBuffer back to front. A position is a distance from its end."""
 
 from __future__ import annotations
 
+import operator
 import struct
 from collections import defaultdict
 from collections.abc import Callable
@@ -15,70 +12,73 @@ from .errors import _MISSING, _expected, _Mistake
 from .limits import _Nesting
 from .lists import _sequence
 from .memory import _Index
-from .scalars import _Scalar
+from .scalars import _UINT, _Scalar
 from .unknown import _Unknown
 from .vectors import _Numbers, _Vector
 
 if TYPE_CHECKING:
     from .tables import _Table
 
-_GATHERED = 256  # Up to this many bytes, a string or vector takes the short path.
-_COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
+_OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
+_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
+_PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
+_pack_pair = struct.Struct("<II").pack
+_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("code", "size", "vtable")
+    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        for needed in filter(None, table._stored):
-            if needed.required and not present >> needed.slot & 1:
-                raise _Mistake(_MISSING, needed.name)
-        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
-        # As `_write` gives them: offsets first, and the most aligned first.
-        fields.sort(key=lambda field: (not field.linked, -field.alignment))
-        code, size, ends = "", 0, [0] * present.bit_length()
+        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        fields = [field for field in table._stored if field is not None]
         for field in fields:
-            gap = -size % field.alignment
-            code = field.code + "x" * gap + code
-            size = ends[field.slot] = size + gap + field.size
-        self.code = "i" + "x" * (-size % 4) + code
-        self.size: _Index = 4 + size + -size % 4
-        offsets = [end and self.size - end for end in ends]
-        entries = (4 + 2 * len(offsets), self.size, *offsets)
-        self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
+            if field.required and not present >> field.slot & 1:
+                raise _Mistake(_MISSING, field.name)
+        # As `_write` gives them: the most aligned first, which leaves no gaps.
+        for field in sorted(fields, key=lambda field: -field.alignment):
+            if present >> field.slot & 1:
+                offsets[field.slot] = size
+                code, size = code + field.code, size + field.size
+                alignment = max(alignment, field.alignment)
+            else:
+                code += "0s"
+        self.pack = struct.Struct(code + "x" * (-size % 4)).pack
+        self.size: _Index = size + -size % 4
+        self.alignment: _Index = alignment
+        self.slots = tuple(offsets)
+        used = present.bit_length()
+        entries = (4 + 2 * used, self.size, *offsets[:used])
+        self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
 
 
 class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
-        self.values: list[Any] = []
-        self.codes: list[str] = []
-        self.chunks: list[Any] = []
+        self.chunks: list[Any] = []  # Last first.
+        self.settled: _Index = 0  # How many of them are large enough to stay apart.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
-            dict
-        )
+        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def flush(self) -> None:
-        self.codes.append("<")
-        self.codes.reverse()
-        self.values.reverse()
-        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
-        self.codes.clear()
-        self.values.clear()
+    def settle(self) -> None:
+        """Joins the latest chunks, since many small ones take much memory."""
+        latest = self.chunks[self.settled :]
+        latest.reverse()
+        self.chunks[self.settled :] = [b"".join(latest)]
+        self.settled += 1
 
     def put(self, data: bytes) -> _Index:
-        self.values.append(data)
-        self.codes.append(f"{len(data)}s")
+        self.chunks.append(data)
         self.size += len(data)
         return self.size
 
@@ -86,13 +86,13 @@ class _Writer(_Nesting):
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
         gap = -(self.size + size) % alignment
         if gap:
-            self.codes.append("x" * gap)
+            self.chunks.append(b"\0" * gap)
             self.size += gap
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
-        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+        """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
         if (
@@ -106,14 +106,14 @@ class _Writer(_Nesting):
             plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
                 cls._plans[present] = plan
-        self.size = at = self.size + plan.size
-        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
-        self.codes.append(plan.code)
-        self.values.append(vtable - at)
-        if vtable > at:
-            self.put(plan.vtable)
-        self.plans[cls][present] = plan.code, plan.size, vtable
-        return at
+        vtable = self.vtables.get(plan.vtable)
+        if vtable is None:
+            self.chunks.append(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
+                plan.vtable
+            )
+        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
+        return known
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -125,14 +125,10 @@ class _Writer(_Nesting):
             return self.empty
         if size & 3 or alignment > 4:
             self.align(size, alignment)
-        if size > 8 * _GATHERED:
-            self.flush()
-            self.chunks.append(data)
-            self.codes.append("I")
-        else:
-            self.values.append(data if type(data) is bytes else data.tobytes())
-            self.codes.append(f"I{size}s")
-        self.values.append(count)
+        self.chunks.append(data)
+        if size > 2048:
+            self.settled = len(self.chunks)
+        self.chunks.append(_COUNTS[count] if count < _SHORT_RUN else _UINT.pack(count))
         self.size = at = self.size + size + 4
         return at
 
@@ -142,17 +138,18 @@ class _Writer(_Nesting):
         if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
         if type(values) is _Vector and values._kind is kind.element:
-            size: _Index = values._stop - values._start
-            if size in _COUNTED:
-                if alignment > 4:
-                    self.align(size, alignment)
-                data = values._data[values._start : values._stop]
-                self.values.append(data if type(data) is bytes else data.tobytes())
-                self.values.append(size // kind.width)
-                self.codes.append(_COUNTED[size])
-                self.size = at = self.size + size + 4
-                return at
-        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            count = values._count
+            if count >= _SHORT_RUN or not count:
+                return self.counted(values._bytes(), count, alignment)
+            size = count * kind.width
+            if alignment > 4 or size & 2:
+                self.align(size, alignment)
+            start = 4 * values._word + 4
+            self.chunks.append(values._data[start : start + size])
+            self.chunks.append(_COUNTS[count])
+            self.size = at = self.size + (size + 4)
+            return at
+        if type(values) is memoryview and (values.format, values.strides) == kind.raw:
             return self.counted(values, len(values), alignment)
         packed = kind.pack(values)
         return self.counted(packed, len(packed) // kind.width, alignment)
@@ -163,35 +160,42 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables, strings or members of a union."""
+        """Writes a vector of tables or strings."""
         if type(items) is not list:
             items = _sequence(items)
-        values = self.values
-        if len(items) == 1 and alignment == 4:
+        count = len(items)
+        if count == 1 and alignment == 4:
             position = write(items[0], self)
             self.size = at = self.size + 8
-            values.append(at - 4 - position if position else 0)
-            values.append(1)
-            self.codes.append("2I")
+            self.chunks.append(_pack_pair(1, at - position - 4))
             return at
-        if len(items) == 0:
-            return self.counted(b"", 0, alignment)
+        if count == 0:
+            return (
+                self.empty
+                if self.empty and alignment <= 8
+                else self.counted(b"", 0, alignment)
+            )
+        positions = self.each(items, write)
+        if alignment > 4:
+            self.align(4 * count, alignment)
+        places = range(self.size + 4 * count, self.size, -4)
+        self.chunks.append(
+            _UINT.pack_all([count, *map(operator.sub, places, positions)])
+        )
+        self.size += 4 * count + 4
+        return self.size
+
+    def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
         positions = []
+        if len(items) > 512:
+            for start in range(0, len(items), 512):
+                positions += self.each(items[start : start + 512], write)
+            return positions
         for item in items:
             positions.append(write(item, self))
-            if len(values) > 4096:
-                self.flush()
-        if alignment > 4:
-            self.align(4 * len(positions), alignment)
-        count, at = len(positions), self.size + 4
-        positions.reverse()
-        for position in positions:
-            values.append(at - position if position else 0)
-            at += 4
-        values.append(count)
-        self.codes.append(f"{count + 1}I")
-        self.size = at
-        return at
+        if len(self.chunks) > self.settled + 1024:
+            self.settle()
+        return positions
 
     def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
@@ -200,12 +204,9 @@ class _Writer(_Nesting):
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.values += identifier, size - root
-        self.codes.append("I4s" if identifier else "I0s")
+        self.chunks.append(_UINT.pack(size - root) + identifier)
         if size_prefixed:
-            self.values.append(size + self.far_size)
-            self.codes.append("I")
-        self.flush()
+            self.chunks.append(_UINT.pack(size + self.far_size))
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
 
@@ -218,13 +219,11 @@ def _write_string(text: str, writer: _Writer) -> _Index:
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)
-    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+    if size >= _SHORT_RUN:  # Shared, so that what was read shared cannot grow vastly.
         return _write_shared(text, writer)
-    padded = (size | 3) + 1
-    writer.values.append(data)
-    writer.values.append(size)
-    writer.codes.append(_COUNTED[padded])
-    writer.size = at = writer.size + padded + 4
+    data = _PACK_TEXT[size >> 2](size, data)
+    writer.chunks.append(data)
+    writer.size = at = writer.size + len(data)
     return at
 
 

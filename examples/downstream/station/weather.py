@@ -783,8 +783,9 @@ class _Memory:
         self.data = self.u8 = data
         self.size: _Index = len(data)
         # `bytes` slices faster than a memoryview, and cannot change under its slices.
-        self.is_bytes = type(data.obj) is bytes and len(data.obj) == self.size
-        self.store: Any = data.obj if self.is_bytes else data
+        whole = data.obj
+        self.raw = whole if type(whole) is bytes and len(whole) == self.size else b""
+        self.store: Any = self.raw or data
         self.i8 = data.cast("b")
         words = data[: self.size & ~3] if self.size & 3 else data
         self.u32 = words.cast("I")
@@ -850,14 +851,14 @@ def _flat(values: Any, view: memoryview) -> Any:
 class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
-    __slots__ = ("_data", "_kind", "_start", "_stop")
+    __slots__ = ("_count", "_data", "_kind", "_word")
     _data: Any  # bytes or a memoryview
     _kind: _Scalar[_T]
-    _start: int
-    _stop: int
+    _word: _Index  # The one before the first element, which a reader has at hand.
+    _count: _Index
 
     def __len__(self) -> int:
-        return (self._stop - self._start) // self._kind.size
+        return self._count
 
     @overload
     def __getitem__(self, index: int) -> _T: ...
@@ -865,16 +866,15 @@ class _Vector(Generic[_T]):
     def __getitem__(self, index: slice) -> list[_T]: ...
     def __getitem__(self, index: Any) -> Any:
         kind, data = self._kind, self._data
-        place = range(self._start, self._stop, kind.size)[index]
-        if type(place) is int:
-            return kind.unpack(data, place)[0]
-        return [kind.unpack(data, position)[0] for position in place]
+        if type(index) is int and 0 <= index < self._count:
+            return kind.unpack(data, 4 * self._word + 4 + index * kind.size)[0]
+        values = [kind.unpack(data, position)[0] for position in self._places(index)]
+        return values if isinstance(index, slice) else values[0]
 
     def __setitem__(self, index: int | slice, value: Any) -> None:
-        place = range(self._start, self._stop, self._kind.size)[index]
-        positions = place if isinstance(place, range) else [place]
+        positions = self._places(index)
         try:
-            values = _sequence(value) if isinstance(place, range) else [value]
+            values = _sequence(value) if isinstance(index, slice) else [value]
             values = [self._kind.convert(item) for item in values]
             if len(values) != len(positions):
                 raise _Mistake("a vector's length cannot change in place")
@@ -884,7 +884,7 @@ class _Vector(Generic[_T]):
             raise EncodeError(str(mistake)) from None
 
     def __iter__(self) -> Iterator[_T]:
-        if self._stop - self._start <= _BLOCK:
+        if self._count <= _BLOCK:
             return iter(self.tolist())
         return chain.from_iterable(map(self._kind.read_all, _blocks(self._bytes())))
 
@@ -920,7 +920,17 @@ class _Vector(Generic[_T]):
         return {"shape": (len(self),), "typestr": dtype, "data": self._bytes()}
 
     def _bytes(self) -> memoryview:
-        return memoryview(self._data)[self._start : self._stop]
+        start = 4 * self._word + 4
+        return memoryview(self._data)[start : start + self._count * self._kind.size]
+
+    def _places(self, index: Any) -> Sequence[int]:
+        """The first byte of each element that an index or a slice picks."""
+        start, size = 4 * self._word + 4, self._kind.size
+        places = range(start, start + self._count * size, size)
+        try:
+            return places[index] if isinstance(index, slice) else [places[index]]
+        except IndexError:
+            raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
         return self._kind.read_all(self._bytes())
@@ -935,17 +945,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview, start: int, stop: int) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._start = start
-    vector._stop = stop
+    vector._word = -1
+    vector._count = len(data) // kind.size
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data), 0, len(data))
+    return _vector(kind(name, code), memoryview(data))
 
 
 class _Numbers(_Kind[_T]):
@@ -953,7 +963,8 @@ class _Numbers(_Kind[_T]):
 
     def __init__(self, element: _Scalar[Any]) -> None:
         self.element = element
-        self.width = element.size
+        self.width: _Index = element.size
+        self.signed = element is _BYTE
         self.raw = element.code[1], (1,)  # The format and strides of a run of bytes.
         self.name = f"[{element.name}]"
         self.json_types = {int, float} if isinstance(element, _Float) else {int}
@@ -966,9 +977,9 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data, 0, len(data))
+            values: Any = _vector(self.element, data)
         else:
-            values = data.cast("b") if self.element is _BYTE else data
+            values = data.cast("b") if self.signed else data
         typed: _T = values
         return typed
 
@@ -1054,7 +1065,7 @@ _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 
 # Shorter strings and vectors are not worth counting as work.
 _LONG_TEXT = 256
-_FEW_NUMBERS = 16
+_SHORT_VECTOR = 16
 
 
 class _Fault(_Mistake):
@@ -1071,9 +1082,10 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("extras", "offsets", "size", "slots")
+    __slots__ = ("cls", "extras", "offsets", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
+        self.cls, self.vtable = table, vtable
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
         stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
@@ -1101,26 +1113,25 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline; the rest, faults included, go to `table` or `span`."""
+    """Common cases are read inline, and leave their faults to `follow` and `span`."""
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
-    repeats: _Index = 0
-    depth: _Index = 0
 
     def __init__(self, data: memoryview, origin: int, root: Any) -> None:
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.shapes: dict[tuple[type, int], _Shape] = {}
-        self.slots: dict[type, dict[int, tuple[int, ...]]] = defaultdict(dict)
+        self.shapes: dict[int, _Shape] = {}  # By the first byte of their vtable.
+        self.rare: dict[tuple[type, bytes], _Shape] = {}  # Those their class lacked.
         self.texts: dict[int, str] = {}
-        self.vtable: _Index = 0  # That of the last table to be checked.
+        self.at: _Index = 0  # The word where the last table to be checked starts.
         self.lowest: _Index = self.size  # The first vtable.
         self.end: _Index = 4  # The furthest byte that anything has reached.
-        self.largest: _Index = 0  # The size of the largest table in `slots`,
-        self.safe: _Index = 0  # and so the last word where any of them ends by `end`.
+        self.safe: _Index = 0  # Up to this word, a short vector cannot pass `end`.
         self.work: _Index = _FREE_WORK + _WORK_PER_BYTE * self.size
+        self.repeats: _Index = 0
+        self.depth: _Index = 0
 
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
@@ -1164,55 +1175,57 @@ class _Reader(_Memory):
             raise _Fault(self, reason, position, 4 * position)
         return start
 
-    def begin(self, table: _Table[Any], position: _Index) -> tuple[int, ...]:
-        """Checks a table, and lets `decode` take the next one like it on trust."""
-        cls = type(table)
-        shape = self.table(cls, position)
-        table._extras = shape.extras
-        if shape.size > self.largest:  # noqa: PLR1730, as max() is slow.
-            self.largest = shape.size
-        self.safe = (self.end - self.largest) >> 2
-        if not shape.extras:
-            self.slots[cls][self.vtable] = shape.slots
-        return shape.slots
-
     def table(self, cls: type[_Table[Any]], position: _Index) -> _Shape:
-        """Checks a table and its vtable."""
+        """Checks a table and its vtable, and leaves its start in `at`."""
         offset = self.u32[position]
-        start = 4 * position + offset
-        if start + 4 > self.size or offset & 3:
+        self.at = at = position + (offset >> 2)
+        start = 4 * at
+        if offset & 3:
             self.follow(position)
-        self.vtable = at = start - self.i32[start >> 2]
-        shape = self.shapes.get((cls, at))
+        try:
+            vtable = start - self.i32[at]
+        except IndexError:
+            vtable = self.follow(position)
+        shape = self.shapes.get(vtable)
         if shape is None:
-            size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
-            if size < 4 or (at | size) & 1:
-                reason = f"no valid vtable lies at byte {self.origin + at}"
-                raise _Fault(self, reason, position, start)
-            if at + size > self.end:
-                self.reach(position, at, at + size)
-            self.lowest = at if at < self.lowest else self.lowest  # noqa: FURB136
-            raw = self.store[at : at + size]
-            vtable: bytes = raw if self.is_bytes else raw.tobytes()
-            shape = cls._shapes.get(vtable)
-            if shape is None or size > _LONG_TEXT:
-                shape = self.new_shape(cls, vtable, position, start)
-            self.shapes[cls, at] = shape
+            # What the class has met in another buffer is recognised by its bytes.
+            stop = vtable + self.u8[vtable] if 0 <= vtable < self.size else vtable
+            raw = self.raw[vtable:stop] or self.data[vtable:stop].tobytes()
+            shape = cls._shapes.get(raw)
+            if shape is None or vtable & 1:
+                shape = self.shape(cls, self.vtable(vtable, position), position)
+            elif stop > self.end:
+                self.end = stop
+            if vtable < self.lowest:  # noqa: PLR1730, as min() is slow.
+                self.lowest = vtable
+            self.shapes[vtable] = shape
+        elif shape.cls is not cls:
+            raw = shape.vtable
+            shape = cls._shapes.get(raw) or self.shape(cls, raw, position)
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
 
-    def new_shape(
-        self, cls: type[_Table[Any]], vtable: bytes, position: _Index, start: _Index
-    ) -> _Shape:
-        self.spend(8 * len(vtable), position)
-        try:
-            shape = _Shape(cls, vtable)
-        except _Mistake as mistake:
-            fault = _Fault(self, str(mistake), position, start)
-            raise fault.within(mistake.path) from None
-        if len(cls._shapes) < 256 and len(vtable) <= _LONG_TEXT:
-            cls._shapes[vtable] = shape  # Later buffers are likely to have it too.
+    def vtable(self, at: _Index, position: _Index) -> bytes:
+        size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
+        if size < 4 or (at | size) & 1:
+            reason = f"no valid vtable lies at byte {self.origin + at}"
+            raise _Fault(self, reason, position, 4 * self.at)
+        self.reach(position, at, at + size)
+        self.spend(size, position)
+        return self.data[at : at + size].tobytes()
+
+    def shape(self, cls: type[_Table[Any]], vtable: bytes, position: _Index) -> _Shape:
+        shape = self.rare.get((cls, vtable))
+        if shape is None:
+            self.spend(8 * len(vtable), position)
+            try:
+                shape = self.rare[cls, vtable] = _Shape(cls, vtable)
+            except _Mistake as mistake:
+                fault = _Fault(self, str(mistake), position, 4 * self.at)
+                raise fault.within(mistake.path) from None
+            if len(cls._shapes) < 1024 and len(vtable) < 256:
+                cls._shapes[vtable] = shape
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
@@ -1221,6 +1234,7 @@ class _Reader(_Memory):
         stop = start + 4 + self.u32[start >> 2] * width
         if stop > self.end:
             self.reach(position, start, stop)
+        self.safe = (self.end - 4 - 8 * _SHORT_VECTOR) >> 2
         return start + 4, stop
 
     def string(self, position: _Index) -> str:
@@ -1230,11 +1244,13 @@ class _Reader(_Memory):
             size = self.u32[at]
             start = 4 * at + 4
             stop = start + size
-            quick = size < _LONG_TEXT and offset and not offset & 3
-            if quick and stop < self.end and not self.u8[stop]:
-                raw = self.store[start:stop]
-                text: str = (raw if self.is_bytes else raw.tobytes()).decode()
-                return text
+            if size < _LONG_TEXT and offset and not offset & 3:
+                if stop >= self.end:
+                    self.reach(position, start - 4, stop + 1)
+                if self.raw and not self.raw[stop]:
+                    return self.raw[start:stop].decode()
+                if not self.u8[stop]:
+                    return self.data[start:stop].tobytes().decode()
         except (IndexError, UnicodeDecodeError):
             pass
         return self.any_string(position)
@@ -1259,31 +1275,31 @@ class _Reader(_Memory):
     def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
         offset = self.u32[position]
         at = position + (offset >> 2)
-        start = 4 * at + 4
-        if start > self.end or offset & 3 or not offset:
-            return self.any_numbers(position, kind)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, kind.width)
         count = self.u32[at]
         if not count:
             return kind.empty
-        stop = start + count * kind.width
-        if stop > self.end:
-            return self.any_numbers(position, kind)
-        if count > _FEW_NUMBERS:
-            self.spend(stop - start, position)
+        if count > _SHORT_VECTOR:
+            size = count * kind.width
+            self.work -= size
+            if 4 * at + 4 + size > self.end or self.work < 0:
+                self.span(position, kind.width)
+                self.spend(0, position)
+        vector: Any
         if kind.width == 1:
-            return kind.over(self.data[start:stop])
-        vector: Any = _Vector()
-        vector._kind = kind.element
-        vector._data = self.store
-        vector._start = start
-        vector._stop = stop
+            start = 4 * at + 4
+            vector = self.data[start : start + count]
+            if kind.signed:
+                vector = vector.cast("b")
+        else:
+            vector = _Vector()
+            vector._kind = kind.element
+            vector._data = self.store
+            vector._word = at
+            vector._count = count
         typed: _T = vector
         return typed
-
-    def any_numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
-        start, stop = self.span(position, kind.width)
-        self.spend(stop - start, position)
-        return kind.over(self.data[start:stop])
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
@@ -1296,9 +1312,11 @@ class _Reader(_Memory):
         """A vector of tables or strings."""
         offset = self.u32[position]
         at = position + (offset >> 2)
+        if at > self.safe or offset & 3 or not offset:
+            self.span(position, 4)
         count = self.u32[at]
         self.work -= count * _OBJECT_COST
-        if 4 * (at + count) >= self.end or offset & 3 or not offset or self.work < 0:
+        if count > _SHORT_VECTOR or self.work < 0:
             self.span(position, 4)
             self.spend(0, position)
         if count == 1:
@@ -1694,10 +1712,7 @@ def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
 
 
 def _search(value: Any, target: int, seen: set[object]) -> str | None:
-    """The path from a view or its vector to the offset at byte `target`.
-
-    A search with no limit raises the first fault that it comes to.
-    """
+    """The path from a view or its vector to the offset at byte `target`."""
     reader = value._reader
     if isinstance(value, _Items) and target in value._positions:
         return f"[{value._positions.index(target)}]"
@@ -1709,8 +1724,6 @@ def _search(value: Any, target: int, seen: set[object]) -> str | None:
             try:
                 child = peek(reader, position)
             except _Fault:
-                if target == _UNLIMITED:
-                    raise
                 continue
             if isinstance(child, (_View, _Items)) and child._reader is reader:
                 rest = _search(child, target, seen)
@@ -1735,16 +1748,6 @@ def _path_to(reader: _Reader, position: int) -> str:
     return _joined(_path_to(*reader.outer) if reader.outer else reader.path, path or "")
 
 
-def _overrun(reader: _Reader, cls: Any, position: int) -> _Fault:
-    """Finds the offset that made an unchecked read fall off the end of the buffer."""
-    reader.work = 4 * (_FREE_WORK + _WORK_PER_BYTE * reader.size)
-    try:
-        _search(cls._view._peek(reader, 4 * position), _UNLIMITED, set())
-    except _Fault as fault:
-        return fault
-    return _Fault(reader, "an offset leads past the end", position, 4 * position)
-
-
 def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     path = _joined(_path_to(fault.reader, fault.position), fault.path)
     return DecodeError(
@@ -1752,63 +1755,66 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
     )
 
 
-_GATHERED = 256  # Up to this many bytes, a string or vector takes the short path.
-_COUNTED = {size: f"I{size}s" for size in range(4, _GATHERED + 8, 4)}
+_OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
+_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
+_PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
+_pack_pair = struct.Struct("<II").pack
+_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("code", "size", "vtable")
+    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        for needed in filter(None, table._stored):
-            if needed.required and not present >> needed.slot & 1:
-                raise _Mistake(_MISSING, needed.name)
-        fields = [f for f in filter(None, table._stored) if present >> f.slot & 1]
-        # As `_write` gives them: offsets first, and the most aligned first.
-        fields.sort(key=lambda field: (not field.linked, -field.alignment))
-        code, size, ends = "", 0, [0] * present.bit_length()
+        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        fields = [field for field in table._stored if field is not None]
         for field in fields:
-            gap = -size % field.alignment
-            code = field.code + "x" * gap + code
-            size = ends[field.slot] = size + gap + field.size
-        self.code = "i" + "x" * (-size % 4) + code
-        self.size: _Index = 4 + size + -size % 4
-        offsets = [end and self.size - end for end in ends]
-        entries = (4 + 2 * len(offsets), self.size, *offsets)
-        self.vtable = struct.pack(f"<{len(entries)}H{len(entries) % 2 * 2}x", *entries)
+            if field.required and not present >> field.slot & 1:
+                raise _Mistake(_MISSING, field.name)
+        # As `_write` gives them: the most aligned first, which leaves no gaps.
+        for field in sorted(fields, key=lambda field: -field.alignment):
+            if present >> field.slot & 1:
+                offsets[field.slot] = size
+                code, size = code + field.code, size + field.size
+                alignment = max(alignment, field.alignment)
+            else:
+                code += "0s"
+        self.pack = struct.Struct(code + "x" * (-size % 4)).pack
+        self.size: _Index = size + -size % 4
+        self.alignment: _Index = alignment
+        self.slots = tuple(offsets)
+        used = present.bit_length()
+        entries = (4 + 2 * used, self.size, *offsets[:used])
+        self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
 
 
 class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
-        self.values: list[Any] = []
-        self.codes: list[str] = []
-        self.chunks: list[Any] = []
+        self.chunks: list[Any] = []  # Last first.
+        self.settled: _Index = 0  # How many of them are large enough to stay apart.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, tuple[str, _Index, _Index]]] = defaultdict(
-            dict
-        )
+        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
-    def flush(self) -> None:
-        self.codes.append("<")
-        self.codes.reverse()
-        self.values.reverse()
-        self.chunks.append(struct.Struct("".join(self.codes)).pack(*self.values))
-        self.codes.clear()
-        self.values.clear()
+    def settle(self) -> None:
+        """Joins the latest chunks, since many small ones take much memory."""
+        latest = self.chunks[self.settled :]
+        latest.reverse()
+        self.chunks[self.settled :] = [b"".join(latest)]
+        self.settled += 1
 
     def put(self, data: bytes) -> _Index:
-        self.values.append(data)
-        self.codes.append(f"{len(data)}s")
+        self.chunks.append(data)
         self.size += len(data)
         return self.size
 
@@ -1816,13 +1822,13 @@ class _Writer(_Nesting):
         """Pads so that the next `size` bytes start at a multiple of `alignment`."""
         gap = -(self.size + size) % alignment
         if gap:
-            self.codes.append("x" * gap)
+            self.chunks.append(b"\0" * gap)
             self.size += gap
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def table(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Index:
-        """Ends a table that needs a closer look, and perhaps a vtable before it."""
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+        """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
         if (
@@ -1836,14 +1842,14 @@ class _Writer(_Nesting):
             plan = _Plan(cls, present)
             if len(cls._plans) < 1024:
                 cls._plans[present] = plan
-        self.size = at = self.size + plan.size
-        vtable = self.vtables.setdefault(plan.vtable, at + len(plan.vtable))
-        self.codes.append(plan.code)
-        self.values.append(vtable - at)
-        if vtable > at:
-            self.put(plan.vtable)
-        self.plans[cls][present] = plan.code, plan.size, vtable
-        return at
+        vtable = self.vtables.get(plan.vtable)
+        if vtable is None:
+            self.chunks.append(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
+                plan.vtable
+            )
+        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
+        return known
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -1855,14 +1861,10 @@ class _Writer(_Nesting):
             return self.empty
         if size & 3 or alignment > 4:
             self.align(size, alignment)
-        if size > 8 * _GATHERED:
-            self.flush()
-            self.chunks.append(data)
-            self.codes.append("I")
-        else:
-            self.values.append(data if type(data) is bytes else data.tobytes())
-            self.codes.append(f"I{size}s")
-        self.values.append(count)
+        self.chunks.append(data)
+        if size > 2048:
+            self.settled = len(self.chunks)
+        self.chunks.append(_COUNTS[count] if count < _SHORT_RUN else _UINT.pack(count))
         self.size = at = self.size + size + 4
         return at
 
@@ -1872,17 +1874,18 @@ class _Writer(_Nesting):
         if values is kind.empty and self.empty and alignment <= 8:
             return self.empty
         if type(values) is _Vector and values._kind is kind.element:
-            size: _Index = values._stop - values._start
-            if size in _COUNTED:
-                if alignment > 4:
-                    self.align(size, alignment)
-                data = values._data[values._start : values._stop]
-                self.values.append(data if type(data) is bytes else data.tobytes())
-                self.values.append(size // kind.width)
-                self.codes.append(_COUNTED[size])
-                self.size = at = self.size + size + 4
-                return at
-        elif type(values) is memoryview and (values.format, values.strides) == kind.raw:
+            count = values._count
+            if count >= _SHORT_RUN or not count:
+                return self.counted(values._bytes(), count, alignment)
+            size = count * kind.width
+            if alignment > 4 or size & 2:
+                self.align(size, alignment)
+            start = 4 * values._word + 4
+            self.chunks.append(values._data[start : start + size])
+            self.chunks.append(_COUNTS[count])
+            self.size = at = self.size + (size + 4)
+            return at
+        if type(values) is memoryview and (values.format, values.strides) == kind.raw:
             return self.counted(values, len(values), alignment)
         packed = kind.pack(values)
         return self.counted(packed, len(packed) // kind.width, alignment)
@@ -1893,35 +1896,42 @@ class _Writer(_Nesting):
     def vector(
         self, items: Any, write: Callable[[Any, _Writer], _Index], alignment: _Index = 4
     ) -> _Index:
-        """Writes a vector of tables, strings or members of a union."""
+        """Writes a vector of tables or strings."""
         if type(items) is not list:
             items = _sequence(items)
-        values = self.values
-        if len(items) == 1 and alignment == 4:
+        count = len(items)
+        if count == 1 and alignment == 4:
             position = write(items[0], self)
             self.size = at = self.size + 8
-            values.append(at - 4 - position if position else 0)
-            values.append(1)
-            self.codes.append("2I")
+            self.chunks.append(_pack_pair(1, at - position - 4))
             return at
-        if len(items) == 0:
-            return self.counted(b"", 0, alignment)
+        if count == 0:
+            return (
+                self.empty
+                if self.empty and alignment <= 8
+                else self.counted(b"", 0, alignment)
+            )
+        positions = self.each(items, write)
+        if alignment > 4:
+            self.align(4 * count, alignment)
+        places = range(self.size + 4 * count, self.size, -4)
+        self.chunks.append(
+            _UINT.pack_all([count, *map(operator.sub, places, positions)])
+        )
+        self.size += 4 * count + 4
+        return self.size
+
+    def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
         positions = []
+        if len(items) > 512:
+            for start in range(0, len(items), 512):
+                positions += self.each(items[start : start + 512], write)
+            return positions
         for item in items:
             positions.append(write(item, self))
-            if len(values) > 4096:
-                self.flush()
-        if alignment > 4:
-            self.align(4 * len(positions), alignment)
-        count, at = len(positions), self.size + 4
-        positions.reverse()
-        for position in positions:
-            values.append(at - position if position else 0)
-            at += 4
-        values.append(count)
-        self.codes.append(f"{count + 1}I")
-        self.size = at
-        return at
+        if len(self.chunks) > self.settled + 1024:
+            self.settle()
+        return positions
 
     def finish(self, root: _Index, identifier: bytes, size_prefixed: bool) -> list[Any]:
         """The pieces of the whole buffer, in order."""
@@ -1930,12 +1940,9 @@ class _Writer(_Nesting):
         size = self.size + 4 + len(identifier)
         if size >= 1 << 31:
             raise _Mistake("a FlatBuffer holds at most 2 GiB, offset64 fields aside")
-        self.values += identifier, size - root
-        self.codes.append("I4s" if identifier else "I0s")
+        self.chunks.append(_UINT.pack(size - root) + identifier)
         if size_prefixed:
-            self.values.append(size + self.far_size)
-            self.codes.append("I")
-        self.flush()
+            self.chunks.append(_UINT.pack(size + self.far_size))
         self.chunks.reverse()
         return self.chunks + self.far if self.far else self.chunks
 
@@ -1948,13 +1955,11 @@ def _write_string(text: str, writer: _Writer) -> _Index:
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)
-    if size > _GATHERED:  # Shared, so that what was read shared cannot grow vastly.
+    if size >= _SHORT_RUN:  # Shared, so that what was read shared cannot grow vastly.
         return _write_shared(text, writer)
-    padded = (size | 3) + 1
-    writer.values.append(data)
-    writer.values.append(size)
-    writer.codes.append(_COUNTED[padded])
-    writer.size = at = writer.size + padded + 4
+    data = _PACK_TEXT[size >> 2](size, data)
+    writer.chunks.append(data)
+    writer.size = at = writer.size + len(data)
     return at
 
 
@@ -2256,28 +2261,33 @@ def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     """Decodes a table; for a root, also notes bytes before or after its objects."""
-    try:
-        root = cls.decode(reader, position)
-    except IndexError:
-        raise _overrun(reader, cls, position) from None
+    root = cls.decode(reader, position)
     if position:
         return root
-    data, end, first = reader.data, reader.end, reader.u32[0]
-    header = 8 if root._identifier else 4
-    if end < reader.size or (first > header and reader.lowest > header):
-        first = min(first, reader.lowest)
-        end += 0 if any(data[end : end + -end % 4]) else -end % 4
-        for start, stop, where in (
-            (header, first, "before"),
-            (end, len(data), "after"),
-        ):
-            for at in range(start, stop, 1 << 16):
-                if data[at : min(at + (1 << 16), stop)].tobytes().strip(b"\0"):
-                    size = f"{stop - start} bytes at offset {reader.origin + start}"
-                    note = f"{size}, {where} the buffer's known objects"
-                    root._extras += (_Unknown("", note, data[start:stop]),)
-                    break
+    header = 8 if cls._identifier else 4
+    if reader.lowest > header:
+        first = reader.u32[0]
+        first = first if first < reader.lowest else reader.lowest  # noqa: FURB136
+        if first > header + 16 or any(reader.store[header:first]):
+            _note_stray(root, reader, header, first, "before")
+    end = reader.end
+    if end < reader.size and (end + 16 < reader.size or any(reader.store[end:])):
+        end += 0 if any(reader.store[end : end + -end % 4]) else -end % 4
+        _note_stray(root, reader, end, reader.size, "after")
     return root
+
+
+def _note_stray(
+    root: _Object, reader: _Reader, start: int, stop: int, side: str
+) -> None:
+    """Remembers bytes that no object uses, unless they are all zero."""
+    stray = reader.data[start:stop]
+    for block in _blocks(stray):
+        if block.tobytes().strip(b"\0"):
+            size = f"{stop - start} bytes at offset {reader.origin + start}"
+            note = f"{size}, {side} the buffer's known objects"
+            root._extras += (_Unknown("", note, stray),)
+            return
 
 
 class _TableView(_View[_T]):
@@ -2294,7 +2304,7 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * position + reader.u32[position]
+        view._start = 4 * reader.at
         return view
 
     def decode(self) -> _T:
@@ -2351,12 +2361,8 @@ class Reading(_Table["ReadingView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Reading:
         self = _new(Reading)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Reading].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Reading, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.sensor = reader.string(at + slot[0])
         self.value = (
             _DOUBLE.unpack(reader.data, 4 * at + slot[1])[0] if slot[1] else 0.0
@@ -2375,26 +2381,28 @@ class Reading(_Table["ReadingView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        sensor_at = _write_string(self.sensor, writer) if self.sensor is not None else 0
-        if self.value != 0 or _copysign(1, self.value) < 0:
-            writer.align(0, 8)
-        values, at, present = writer.values, writer.size, 0
-        if sensor_at:
-            values.append((at := at + 4) - sensor_at)
+        present = 0
+        if self.sensor is not None:
+            sensor_at = _write_string(self.sensor, writer)
             present += 1 << 0
-        if self.value != 0 or _copysign(1, self.value) < 0:
-            values.append(self.value)
+        if self.value != 0.0 or _copysign(1.0, self.value) < 0.0:
             present += 1 << 1
         if self.unit != 0:
-            values.append(self.unit)
             present += 1 << 2
-        known = writer.plans[Reading].get(present)
-        if known is None or self._extras or type(self) is not Reading:
-            return writer.table(Reading, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Reading].get(present)
+        if plan is None or self._extras or type(self) is not Reading:
+            plan = writer.plan(Reading, self, present)
+        pack, slot, size, vtable = plan
+        if slot[1]:
+            writer.align(size - 4, 8)
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            self.value if slot[1] else _OMIT,
+            at - sensor_at - slot[0] if slot[0] else _OMIT,
+            self.unit or _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
@@ -2420,12 +2428,8 @@ class Report(_Table["ReportView"]):
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> Report:
         self = _new(Report)
-        self._extras = ()
-        offset = reader.u32[position]
-        at = position + (offset >> 2)
-        slot = reader.slots[Report].get(4 * at - reader.i32[at])
-        if slot is None or offset & 3 or at > reader.safe:
-            slot = reader.begin(self, position)
+        shape = reader.table(Report, position)
+        at, slot, self._extras = reader.at, shape.slots, shape.extras
         self.place = reader.string(at + slot[0]) if slot[0] else None
         self.readings = (
             reader.vector(at + slot[1], Reading.decode) if slot[1] else _Absent()
@@ -2440,26 +2444,24 @@ class Report(_Table["ReportView"]):
         return self
 
     def _write(self, writer: _Writer) -> _Index:
-        place_at = _write_string(self.place, writer) if self.place is not None else 0
-        readings_at = (
-            writer.vector(self.readings, Reading._write)
-            if type(self.readings) is not _Absent or self.readings
-            else 0
-        )
-        values, at, present = writer.values, writer.size, 0
-        if place_at:
-            values.append((at := at + 4) - place_at)
+        present = 0
+        if self.place is not None:
+            place_at = _write_string(self.place, writer)
             present += 1 << 0
-        if readings_at:
-            values.append((at := at + 4) - readings_at)
+        if type(self.readings) is not _Absent or self.readings:
+            readings_at = writer.vector(self.readings, Reading._write)
             present += 1 << 1
-        known = writer.plans[Report].get(present)
-        if known is None or self._extras or type(self) is not Report:
-            return writer.table(Report, self, present)
-        code, size, vtable = known
+        plan = writer.plans[Report].get(present)
+        if plan is None or self._extras or type(self) is not Report:
+            plan = writer.plan(Report, self, present)
+        pack, slot, size, vtable = plan
         writer.size = at = writer.size + size
-        writer.codes.append(code)
-        values.append(vtable - at)
+        data = pack(
+            vtable - at,
+            at - place_at - slot[0] if slot[0] else _OMIT,
+            at - readings_at - slot[1] if slot[1] else _OMIT,
+        )
+        writer.chunks.append(data)
         return at
 
 
