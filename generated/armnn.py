@@ -21,11 +21,94 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _OneOf
+
+_T = TypeVar("_T")
+_Json = Any
+_Buffer = Any  # bytes, bytearray, memoryview, mmap or the like.
+# In `list[T] | _ArrayLike` a read is typed as a list, and any sequence may be assigned.
+_ArrayLike = Any
+_NO_DEFAULT: Any = object()
+_UNSET: Any = None  # A required field that has yet to be given.
+_new = object.__new__
+# A list that stands for a vector which was neither read nor given.
+_Absent: Any = type("_Absent", (list,), {"__slots__": (), "__module__": __name__})
+
+
+class _Kind(Generic[_T]):
+    """A type of value, apart from how a format stores it."""
+
+    name = ""
+
+    def convert(self, value: Any) -> Any:
+        """The value in its usual Python type; raises if it does not fit."""
+        raise NotImplementedError
+
+    def from_json(self, reader: _TextReader, json: _Json) -> _T:
+        raise NotImplementedError
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        """Writes `lead` and then the value."""
+        raise NotImplementedError
+
+    def same(self, left: Any, right: Any) -> bool:
+        return bool(left == right)
+
+    def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
+        """The step to, kind of and value of each thing that the value holds."""
+        return ()
+
+
+class _Field:
+    """A field: `name` is its attribute, and `key` its spelling in schema and JSON."""
+
+    def __init__(self, kind: _Kind[Any], default: Any = _NO_DEFAULT) -> None:
+        self.kind = kind
+        self.default = default
+        self.required = default is _NO_DEFAULT
+        self.name = self.key = ""
+        self.get: Callable[[Any], Any] = id
+
+    def named(self, name: str, key: str = "") -> _Field:
+        self.name, self.key = name, key or self.key or name
+        self.get = operator.attrgetter(name)
+        return self
+
+    def omits(self, value: Any) -> bool:
+        """Is this value the same as leaving the field out?"""
+        default = self.default
+        if value is default or (type(value) is _Absent and not value):
+            return True
+        if type(value) is not type(default):
+            return False
+        if type(value) is float:
+            if value == default:
+                return math.copysign(1.0, value) == math.copysign(1.0, default)
+            return math.isnan(value) and math.isnan(default)
+        return isinstance(value, (int, str)) and bool(value == default)
+
+
+def _listed(values: Any) -> Any:
+    return _Absent() if values is None else values
+
+
+_LARGE_INPUT = 1 << 16
+
+
+def _uncollected(build: Callable[[], _T]) -> _T:
+    """The collector would scan a growing tree again and again, and find no garbage."""
+    if not gc.isenabled():
+        return build()
+    gc.disable()
+    try:
+        return build()
+    finally:
+        gc.enable()
+
 
 _MISSING = "this required field is missing"
 
@@ -105,6 +188,8 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# No key ends before this colon, which follows plain text or an escaped quote.
+_COLON_IN_STRING = r':(?: (?<!["\s]:) | (?<=[^\\]\\":) )'
 # An array of decimal numbers is nearly always strict, so it is tried as it stands.
 _BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
@@ -194,6 +279,25 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+def _loads(text: str) -> Any:
+    """Parses strict JSON. A key that appears twice leaves a colon unaccounted for."""
+    import json
+
+    members = 0
+
+    def count(found: dict[str, Any]) -> dict[str, Any]:
+        nonlocal members
+        members += len(found)
+        return found
+
+    value = json.loads(text, object_hook=count)
+    spare = text.count(":") - members
+    if spare and spare != len(_pattern(_COLON_IN_STRING).findall(text)):
+        del value
+        return json.loads(text, object_pairs_hook=_members)
+    return value
+
+
 def _parse(text: str | bytes) -> Any:
     import json
 
@@ -203,15 +307,15 @@ def _parse(text: str | bytes) -> Any:
             text = str(text, json.detect_encoding(start), "surrogateescape")
         text = text.removeprefix("\ufeff")
         try:
-            return json.loads(text, object_pairs_hook=_members)
+            return _loads(text)
         except json.JSONDecodeError:
             pass
         try:
             strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
         except json.JSONDecodeError:
             strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
     except RecursionError:
@@ -223,78 +327,6 @@ def _parse(text: str | bytes) -> Any:
     if not hint and (min(start, default=32) < 9 or isinstance(text, bytes)):
         hint = "; this looks like binary data, which create and `flatbind dump` read"
     raise DecodeError(reason + hint)
-
-
-_T = TypeVar("_T")
-_Json = Any
-_Buffer = Any  # bytes, bytearray, memoryview, mmap or the like.
-# In `list[T] | _ArrayLike` a read is typed as a list, and any sequence may be assigned.
-_ArrayLike = Any
-_NO_DEFAULT: Any = object()
-_UNSET: Any = None  # A required field that has yet to be given.
-_new = object.__new__
-# A list that stands for a vector which was neither read nor given.
-_Absent: Any = type("_Absent", (list,), {"__slots__": (), "__module__": __name__})
-
-
-class _Kind(Generic[_T]):
-    """A type of value, apart from how a format stores it."""
-
-    name = ""
-
-    def convert(self, value: Any) -> Any:
-        """The value in its usual Python type; raises if it does not fit."""
-        raise NotImplementedError
-
-    def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        raise NotImplementedError
-
-    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        """Writes `lead` and then the value."""
-        raise NotImplementedError
-
-    def same(self, left: Any, right: Any) -> bool:
-        return bool(left == right)
-
-    def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
-        """The step to, kind of and value of each thing that the value holds."""
-        return ()
-
-
-class _Field:
-    """A field: `name` is its attribute, and `key` its spelling in schema and JSON."""
-
-    def __init__(self, kind: _Kind[Any], default: Any = _NO_DEFAULT) -> None:
-        self.kind = kind
-        self.default = default
-        self.required = default is _NO_DEFAULT
-        # Values of this type can equal the default without being it.
-        self.plain = (
-            type(default) if isinstance(default, (int, float, str, list)) else None
-        )
-        self.name = self.key = ""
-        self.get: Callable[[Any], Any] = id
-
-    def named(self, name: str, key: str = "") -> _Field:
-        self.name, self.key = name, key or self.key or name
-        self.get = operator.attrgetter(name)
-        return self
-
-    def omits(self, value: Any) -> bool:
-        """Is this value the same as leaving the field out?"""
-        if value is self.default or (type(value) is _Absent and not value):
-            return True
-        if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            # The text tells 0.0 from -0.0.
-            alike = value == self.default or (
-                type(value) is float and math.isnan(value)
-            )
-            return alike and str(value) == str(self.default)
-        return False
-
-
-def _listed(values: Any) -> Any:
-    return _Absent() if values is None else values
 
 
 _MAX_DEPTH = 100
@@ -343,6 +375,7 @@ class _Unknown:
 
 
 _Other = TypeVar("_Other")
+_FromJson = Callable[["_TextReader", _Json], _T]
 
 
 class _TextReader(_Nesting):
@@ -353,20 +386,25 @@ class _TextReader(_Nesting):
         """A blank object, and its JSON with the keys checked."""
         spec, result = cls._spec, _new(cls)
         result._extras = ()
-        if type(json) is list and len(json) == len(spec.fields):
-            json = {field.key: value for field, value in zip(spec.fields, json)}
-        elif type(json) is not dict:
-            raise _expected(f"an object ({cls.__name__})", json)
-        if not spec.keys.issuperset(json):
-            for key in json:
-                if key == "$unknown":
-                    result._extras = self.unknown(json[key])
-                elif key not in spec.keys and key != "$schema":
-                    raise _misspelt(f"{cls.__name__} has no field", key, spec.keys)
+        if type(json) is not dict or not spec.keys.issuperset(json):
+            json = self.unusual(result, json)
         for field in spec.required:
             if json.get(field.key) is None and "$unknown" not in json:
                 raise _Mistake(_MISSING, field.key)
         return result, json
+
+    def unusual(self, result: _Object, json: _Json) -> _Json:
+        spec, name = result._spec, type(result).__name__
+        if type(json) is list and len(json) == len(spec.fields):
+            return {field.key: value for field, value in zip(spec.fields, json)}
+        if type(json) is not dict:
+            raise _expected(f"an object ({name})", json)
+        for key in json:
+            if key == "$unknown":
+                result._extras = self.unknown(json[key])
+            elif key not in spec.keys and key != "$schema":
+                raise _misspelt(f"{name} has no field", key, spec.keys)
+        return json
 
     def unknown(self, json: _Json) -> tuple[object, ...]:
         notes = json if type(json) is list else [json]
@@ -404,26 +442,41 @@ class _TextReader(_Nesting):
         typed: _AnyObject | None = child
         return typed
 
-    def children(self, json: _Json, key: str, cls: type[_AnyObject]) -> Any:
-        return self.values(json, key, cls._spec.kind)
-
-    def values(self, json: _Json, key: str, kind: _Kind[_T]) -> Any:
+    def values(self, json: _Json, key: str, decode: _FromJson[_T]) -> Any:
         values = json.get(key)
         try:
-            return _Absent() if values is None else self.each(values, kind)
+            return _Absent() if values is None else self.each(values, decode)
         except _Mistake as mistake:
             raise mistake.within(key)
 
-    def each(self, json: _Json, kind: _Kind[_T]) -> list[_T]:
+    def each(self, json: _Json, decode: _FromJson[_T]) -> list[_T]:
         if type(json) is not list:
             raise _expected("an array", json)
         values: list[_T] = []
         try:
             for item in json:
-                values.append(kind.from_json(self, item))
+                values.append(decode(self, item))
         except _Mistake as mistake:
             raise mistake.within(len(values))
         return values
+
+
+def _row(field: _Field, colon: str) -> tuple[Any, ...]:
+    """What writing a field needs, looked up once."""
+    # A value of this type can equal the default without being it, as 0 cannot.
+    twin = type(field.default)
+    unique = twin not in (int, float, str, _Absent) or (
+        twin is int and not field.default
+    )
+    label = f'"{field.key}"{colon}'
+    return (
+        field.get,
+        field.default,
+        None if unique else twin,
+        label,
+        field.kind.to_json,
+        field,
+    )
 
 
 class _TextWriter(_Nesting):
@@ -438,49 +491,56 @@ class _TextWriter(_Nesting):
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
+        self.levels: dict[str, tuple[str, str]] = {}
         self.comma, self.colon = (",", ":") if indent is None else (", ", ": ")
 
     def flush(self) -> None:
         self.sink("".join(self.chunks))
         self.chunks.clear()
 
+    def indent(self) -> tuple[str, str]:
+        """What starts a line one level down, without and with a comma before it."""
+        inner = self.newline + self.step
+        level = self.levels[self.newline] = inner, "," + inner
+        return level
+
     def members(self, lead: str, value: _Object) -> None:
-        outer, colon = self.newline, self.colon
-        inner = self.newline = outer + self.step
+        outer, spec = self.newline, value._spec
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline = inner
         opening = before = f"{lead}{{{inner}"
-        between = "," + inner
-        if value._recursive:
+        for field in spec.required:
+            if field.omits(field.get(value)) and not value._extras:
+                raise _Mistake(_MISSING, field.name)
+        if spec.recursive:
             self.enter()
-        for field in value._spec.fields:
-            item = field.get(value)
-            if item is field.default or (
-                type(item) is field.plain
-                and (item == field.default or field.plain is float)  # Perhaps NaN.
-                and field.omits(item)
-            ):
-                if field.required and not value._extras:
-                    raise _Mistake(_MISSING, field.name)
+        rows = spec.rows.get(self.colon)
+        if rows is None:
+            rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
+        for get, default, twin, label, to_json, field in rows:
+            item = get(value)
+            if item is default or (type(item) is twin and field.omits(item)):
                 continue
             try:
-                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+                to_json(self, before + label, item)
             except _Mistake as mistake:
                 raise mistake.within(field.name)
             before = between
-        if value._recursive:
+        if spec.recursive:
             self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
                 listed = self.comma.join(notes)
-                self.chunks.append(f'{before}"$unknown"{colon}[{listed}]')
+                self.chunks.append(f'{before}"$unknown"{self.colon}[{listed}]')
                 before = between
         self.newline = outer
         self.chunks.append(lead + "{}" if before is opening else outer + "}")
 
     def array(self, lead: str, values: Any, kind: _Kind[Any]) -> None:
         outer = self.newline
-        inner = self.newline = outer + self.step
-        before, between = f"{lead}[{inner}", "," + inner
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline, before = inner, f"{lead}[{inner}"
         for index, value in enumerate(values):
             try:
                 kind.to_json(self, before, value)
@@ -522,6 +582,7 @@ class _Scalar(_Kind[_T]):
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
         same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.runs: dict[int, struct.Struct] = {}
         self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
@@ -536,11 +597,24 @@ class _Scalar(_Kind[_T]):
     def read_all(self, data: memoryview) -> list[Any]:
         if self.native and data:
             return data.cast(self.native).tolist()
-        order, count = self.code[0], len(data) // self.size
-        return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
+        return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return struct.pack(f"{self.code[0]}{len(values)}{self.code[1]}", *values)
+        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+
+    def run(self, count: int) -> struct.Struct:
+        """The format of several values. Short ones are kept in `runs`."""
+        packer = self.runs.get(count)
+        if packer is None:
+            packer = struct.Struct(f"{self.code[0]}{count}{self.code[1]}")
+            if count <= 64:
+                self.runs[count] = packer
+        return packer
+
+    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+        """The value at a key of an object. Subclasses take the usual ones at once."""
+        reader = _TextReader()
+        return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
         """The JSON of some values that are known to fit."""
@@ -564,13 +638,17 @@ class _Integer(_Scalar[int]):
         return int(number)
 
     def from_json(self, reader: _TextReader, json: _Json) -> int:
-        if type(json) is int and self.low <= json <= self.high:
-            return json
         if type(json) is bool:
             raise _expected("an integer", json)
         if type(json) is str:
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
+
+    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+        value = json.get(key, default)
+        if type(value) is int and self.low <= value <= self.high:
+            return value
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -587,9 +665,6 @@ class _Float(_Scalar[float]):
         return rounded
 
     def from_json(self, reader: _TextReader, json: _Json) -> float:
-        if type(json) is float and -3e38 < json < 3e38:
-            rounded: float = self.unpack(self.pack(json))[0]
-            return rounded
         number = _number(json) if type(json) is str else json
         if type(number) not in (float, int):
             raise _expected("a number", number)
@@ -597,6 +672,15 @@ class _Float(_Scalar[float]):
             return self.convert(number)
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
+
+    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is float and -3e38 < value < 3e38:
+            rounded: float = self.unpack(self.pack(value))[0]
+            return rounded
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -648,6 +732,10 @@ class _Bool(_Scalar[bool]):
         if type(json) is str and type(_number(json)) is not int:
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
+
+    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+        value = json.get(key, default)
+        return value if type(value) is bool else super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
@@ -760,6 +848,15 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
+    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is str and value in self.by_key:
+            named: _Member = self.by_key[value]
+            return named
+        return super().member(json, key, default)
+
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None
         writer.chunks.append(lead + (label or self.label(self.base.convert(value))))
@@ -811,7 +908,7 @@ class _List(_Kind[list[_T]]):
         return _sequence(value)
 
     def from_json(self, reader: _TextReader, json: _Json) -> list[_T]:
-        return reader.each(json, self.element)
+        return reader.each(json, self.element.from_json)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.array(lead, _sequence(value), self.element)
@@ -853,7 +950,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_count", "_data", "_kind", "_word")
-    _data: Any  # bytes or a memoryview
+    _data: Any  # Any buffer of bytes.
     _kind: _Scalar[_T]
     _word: _Index  # The one before the first element, which a reader has at hand.
     _count: _Index
@@ -934,7 +1031,10 @@ class _Vector(Generic[_T]):
             raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
-        return self._kind.read_all(self._bytes())
+        if self._count > 16:
+            return self._kind.read_all(self._bytes())
+        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
         return list[object](self).index(value)
@@ -946,17 +1046,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._word = -1
-    vector._count = len(data) // kind.size
+    vector._count = count
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data))
+    return _vector(kind(name, code), data, len(data) // struct.calcsize(code))
 
 
 class _Numbers(_Kind[_T]):
@@ -978,7 +1078,7 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data)
+            values: Any = _vector(self.element, data, len(data) // self.width)
         else:
             values = data.cast("b") if self.signed else data
         typed: _T = values
@@ -1024,23 +1124,43 @@ class _Numbers(_Kind[_T]):
         return self.over(self.pack(value))
 
     def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        if type(json) is not list:
-            raise _expected("an array", json)
         try:
-            if self.json_types.issuperset(map(type, json)):
-                if len(json) > _BLOCK:
-                    return self.convert(json)
-                return self.over(memoryview(bytearray(self.element.pack_all(json))))
-        except (OverflowError, struct.error, _Mistake):
+            if type(json) is list and self.json_types.issuperset(map(type, json)):
+                return self.convert(json)
+        except _Mistake:
             pass  # One at a time, the culprit is named, or a float overflows to inf.
-        return self.convert(reader.each(json, self.element))
+        return self.convert(reader.each(json, self.element.from_json))
+
+    def member(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. A short one is packed at once."""
+        values = json.get(key)
+        if values is None:
+            return self.absent
+        run = self.element.runs.get(len(values)) if type(values) is list else None
+        try:
+            if run and self.json_types.issuperset(map(type, values)):
+                data = bytearray(run.pack(*values))
+                if self.width == 1:
+                    return self.over(memoryview(data))
+                vector: Any = _vector(self.element, data, len(values))
+                typed: _T = vector
+                return typed
+        except (OverflowError, struct.error):
+            pass
+        return _TextReader().value(json, key, self, self.absent)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        data = self.pack(value)
-        if len(data) <= 16 * self.width:
-            writer.chunks.append(f"{lead}[{writer.comma.join(self.texts(data))}]")
+        if type(value) is memoryview:
+            ready = (value.format, value.strides) == self.raw
         else:
-            writer.rows(lead, map(self.texts, _blocks(data)))
+            ready = type(value) is _Vector and value._kind is self.element
+        if not ready:
+            value = self.convert(value)
+        if len(value) <= 16:
+            texts = self.element.texts(value.tolist())
+            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        else:
+            writer.rows(lead, map(self.texts, _blocks(self.pack(value))))
 
     def texts(self, data: memoryview) -> list[str]:
         return self.element.texts(self.element.read_all(data))
@@ -1349,6 +1469,8 @@ class _Spec:
         self.keys = frozenset(field.key for field in self.fields)
         self.required = tuple(field for field in self.fields if field.required)
         self.kind: _Child[Any] = _Child(lambda: cls)
+        self.recursive: bool = cls._recursive
+        self.rows: dict[str, list[tuple[Any, ...]]] = {}  # For the JSON writer.
 
 
 class _Object:
@@ -1366,8 +1488,14 @@ class _Object:
         cls: type[_AnyObject], text: str | bytes
     ) -> _AnyObject:
         """Decodes JSON, strict or in flatc's dialect."""
+
+        def build() -> Any:
+            return cls.decode_text(_TextReader(), _parse(text))
+
         try:
-            result: _AnyObject = cls._spec.kind.from_json(_TextReader(), _parse(text))
+            result: _AnyObject = (
+                _uncollected(build) if len(text) > _LARGE_INPUT else build()
+            )
         except _Mistake as mistake:
             raise DecodeError(str(mistake), mistake.path) from None
         except RecursionError:
@@ -2030,6 +2158,12 @@ class _String(_Kind[str]):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
 
+    def member(self, json: _Json, key: str) -> str | None:
+        value = json.get(key)
+        if value is None or (type(value) is str and value.isascii()):
+            return value
+        return _TextReader().value(json, key, self, None)
+
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         text = value if str.isascii(value) else self.convert(value)
         writer.chunks.append(lead + writer.quote(text))
@@ -2245,19 +2379,14 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
-    # The collector would scan the growing tree again and again, and find no garbage.
-    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        if paused:
-            gc.disable()
+        if reader.size > _LARGE_INPUT:
+            return _uncollected(partial(_decode_at, cls, reader, position))
         return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
-    finally:
-        if paused:
-            gc.enable()
 
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
@@ -2557,17 +2686,19 @@ class _Union(_Kind[Any], Generic[_T]):
         self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
         self.by_class: dict[type, _Case] = {}
+        self.parsers: dict[str, _FromJson[Any]] = {}  # By the member's name.
         tags.add("NONE", tags.cls(0))
 
     def add(self, tag: int, key: str, member: Any) -> None:
         case = self.cases[tag] = _Case(tag, member)
         self.by_class.setdefault(case.cls, case)
+        self.parsers[key] = getattr(member, "decode_text", case.kind.from_json)
         self.tags.add(key, self.tags.cls(tag))
 
     def case(self, value: Any, tag: Any = 0) -> _Case:
         """The member that a value is: the one that `tag` names, if that fits."""
         case = self.cases.get(tag) if tag else self.by_class.get(type(value))
-        if case is not None and type(value) is case.cls:
+        if case is not None and (not tag or type(value) is case.cls):
             return case
         for case in (self.cases.get(tag), *self.cases.values()):
             if case is not None and isinstance(value, case.cls):
@@ -2614,9 +2745,17 @@ class _Union(_Kind[Any], Generic[_T]):
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
+        name, value = json.get(key + "_type"), json.get(key)
+        if type(name) is str and name in self.parsers and value is not None:
+            try:
+                return self.parsers[name](reader, value)
+            except _Mistake as mistake:
+                raise mistake.within(key)
+        if name is None and value is None:
+            return None
         tag = reader.value(json, key + "_type", self.tags, None)
         fields: Any = owner._spec.fields
-        if json.get(key) is not None:
+        if value is not None:
             if tag is not None or not any(
                 field.kind is self.tags and field.key in json for field in fields
             ):
@@ -3027,8 +3166,8 @@ class Connection(_Struct):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Connection:
         self, json = reader.begin(Connection, json)
-        self.sourceLayerIndex = reader.required(json, "sourceLayerIndex", _UINT)
-        self.outputSlotIndex = reader.required(json, "outputSlotIndex", _UINT)
+        self.sourceLayerIndex = _UINT.member(json, "sourceLayerIndex")
+        self.outputSlotIndex = _UINT.member(json, "outputSlotIndex")
         return self
 
     def _pack(self) -> bytes:
@@ -3110,17 +3249,17 @@ class TensorInfo(_Table["TensorInfoView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TensorInfo:
         self, json = reader.begin(TensorInfo, json)
-        self.dimensions = reader.value(json, "dimensions", _UINTS, _UINTS.absent)
-        self.dataType = reader.value(json, "dataType", _DataType, DataType.Float16)
-        self.quantizationScale = reader.value(json, "quantizationScale", _FLOAT, 1.0)
-        self.quantizationOffset = reader.value(json, "quantizationOffset", _INT, 0)
-        self.quantizationScales = reader.value(
-            json, "quantizationScales", _FLOATS, _FLOATS.absent
+        self.dimensions = _UINTS.member(json, "dimensions")
+        self.dataType = _DataType.member(json, "dataType", DataType.Float16)
+        self.quantizationScale = _FLOAT.member(json, "quantizationScale", 1.0)
+        self.quantizationOffset = _INT.member(json, "quantizationOffset", 0)
+        self.quantizationScales = _FLOATS.member(json, "quantizationScales")
+        self.quantizationDim = _UINT.member(json, "quantizationDim", 0)
+        self.dimensionality = _UINT.member(json, "dimensionality", 1)
+        self.dimensionSpecificity = reader.values(
+            json, "dimensionSpecificity", _BOOL.from_json
         )
-        self.quantizationDim = reader.value(json, "quantizationDim", _UINT, 0)
-        self.dimensionality = reader.value(json, "dimensionality", _UINT, 1)
-        self.dimensionSpecificity = reader.values(json, "dimensionSpecificity", _BOOL)
-        self.isConstant = reader.value(json, "isConstant", _BOOL, False)
+        self.isConstant = _BOOL.member(json, "isConstant", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3197,7 +3336,7 @@ class ByteData(_Table["ByteDataView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ByteData:
         self, json = reader.begin(ByteData, json)
-        self.data = reader.value(json, "data", _BYTES, _BYTES.absent)
+        self.data = _BYTES.member(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3237,7 +3376,7 @@ class ShortData(_Table["ShortDataView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ShortData:
         self, json = reader.begin(ShortData, json)
-        self.data = reader.value(json, "data", _SHORTS, _SHORTS.absent)
+        self.data = _SHORTS.member(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3277,7 +3416,7 @@ class IntData(_Table["IntDataView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> IntData:
         self, json = reader.begin(IntData, json)
-        self.data = reader.value(json, "data", _INTS, _INTS.absent)
+        self.data = _INTS.member(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3317,7 +3456,7 @@ class LongData(_Table["LongDataView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LongData:
         self, json = reader.begin(LongData, json)
-        self.data = reader.value(json, "data", _LONGS, _LONGS.absent)
+        self.data = _LONGS.member(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3440,9 +3579,9 @@ class InputSlot(_Table["InputSlotView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> InputSlot:
         self, json = reader.begin(InputSlot, json)
-        self.index = reader.value(json, "index", _UINT, 0)
+        self.index = _UINT.member(json, "index", 0)
         self.connection = reader.child(json, "connection", Connection)
-        self.isOverridden = reader.value(json, "isOverridden", _BOOL, False)
+        self.isOverridden = _BOOL.member(json, "isOverridden", False)
         self.overriddenTensorInfo = reader.child(
             json, "overriddenTensorInfo", TensorInfo
         )
@@ -3504,7 +3643,7 @@ class OutputSlot(_Table["OutputSlotView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> OutputSlot:
         self, json = reader.begin(OutputSlot, json)
-        self.index = reader.value(json, "index", _UINT, 0)
+        self.index = _UINT.member(json, "index", 0)
         self.tensorInfo = reader.child(json, "tensorInfo", TensorInfo)
         return self
 
@@ -3576,11 +3715,11 @@ class LayerBase(_Table["LayerBaseView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LayerBase:
         self, json = reader.begin(LayerBase, json)
-        self.index = reader.value(json, "index", _UINT, 0)
-        self.layerName = reader.value(json, "layerName", _STRING, None)
-        self.layerType = reader.value(json, "layerType", _LayerType, LayerType.Addition)
-        self.inputSlots = reader.children(json, "inputSlots", InputSlot)
-        self.outputSlots = reader.children(json, "outputSlots", OutputSlot)
+        self.index = _UINT.member(json, "index", 0)
+        self.layerName = _STRING.member(json, "layerName")
+        self.layerType = _LayerType.member(json, "layerType", LayerType.Addition)
+        self.inputSlots = reader.values(json, "inputSlots", InputSlot.decode_text)
+        self.outputSlots = reader.values(json, "outputSlots", OutputSlot.decode_text)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3648,7 +3787,7 @@ class BindableLayerBase(_Table["BindableLayerBaseView"]):
     def decode_text(reader: _TextReader, json: _Json) -> BindableLayerBase:
         self, json = reader.begin(BindableLayerBase, json)
         self.base = reader.child(json, "base", LayerBase)
-        self.layerBindingId = reader.value(json, "layerBindingId", _INT, 0)
+        self.layerBindingId = _INT.member(json, "layerBindingId", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3807,11 +3946,11 @@ class ActivationDescriptor(_Table["ActivationDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ActivationDescriptor:
         self, json = reader.begin(ActivationDescriptor, json)
-        self.activationFunction = reader.value(
-            json, "activationFunction", _ActivationFunction, ActivationFunction.Sigmoid
+        self.activationFunction = _ActivationFunction.member(
+            json, "activationFunction", ActivationFunction.Sigmoid
         )
-        self.a = reader.value(json, "a", _FLOAT, 0.0)
-        self.b = reader.value(json, "b", _FLOAT, 0.0)
+        self.a = _FLOAT.member(json, "a", 0.0)
+        self.b = _FLOAT.member(json, "b", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3970,10 +4109,10 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ArgMinMaxDescriptor:
         self, json = reader.begin(ArgMinMaxDescriptor, json)
-        self.argMinMaxFunction = reader.value(
-            json, "argMinMaxFunction", _ArgMinMaxFunction, ArgMinMaxFunction.Min
+        self.argMinMaxFunction = _ArgMinMaxFunction.member(
+            json, "argMinMaxFunction", ArgMinMaxFunction.Min
         )
-        self.axis = reader.value(json, "axis", _INT, 0)
+        self.axis = _INT.member(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3985,7 +4124,7 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
         plan = writer.plans[ArgMinMaxDescriptor].get(present)
         if plan is None or self._extras or type(self) is not ArgMinMaxDescriptor:
             plan = writer.plan(ArgMinMaxDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         data = pack(vtable - at, self.axis or _OMIT, self.argMinMaxFunction or _OMIT)
         writer.chunks.append(data)
@@ -4115,8 +4254,8 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ChannelShuffleDescriptor:
         self, json = reader.begin(ChannelShuffleDescriptor, json)
-        self.axis = reader.value(json, "axis", _UINT, 0)
-        self.numGroups = reader.value(json, "numGroups", _UINT, 0)
+        self.axis = _UINT.member(json, "axis", 0)
+        self.numGroups = _UINT.member(json, "numGroups", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4128,7 +4267,7 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
         plan = writer.plans[ChannelShuffleDescriptor].get(present)
         if plan is None or self._extras or type(self) is not ChannelShuffleDescriptor:
             plan = writer.plan(ChannelShuffleDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         data = pack(vtable - at, self.axis or _OMIT, self.numGroups or _OMIT)
         writer.chunks.append(data)
@@ -4164,8 +4303,8 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ComparisonDescriptor:
         self, json = reader.begin(ComparisonDescriptor, json)
-        self.operation = reader.value(
-            json, "operation", _ComparisonOperation, ComparisonOperation.Equal
+        self.operation = _ComparisonOperation.member(
+            json, "operation", ComparisonOperation.Equal
         )
         return self
 
@@ -4176,7 +4315,7 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
         plan = writer.plans[ComparisonDescriptor].get(present)
         if plan is None or self._extras or type(self) is not ComparisonDescriptor:
             plan = writer.plan(ComparisonDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         writer.chunks.append(pack(vtable - at, self.operation or _OMIT))
         return at
@@ -4436,16 +4575,16 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Convolution2dDescriptor:
         self, json = reader.begin(Convolution2dDescriptor, json)
-        self.padLeft = reader.value(json, "padLeft", _UINT, 0)
-        self.padRight = reader.value(json, "padRight", _UINT, 0)
-        self.padTop = reader.value(json, "padTop", _UINT, 0)
-        self.padBottom = reader.value(json, "padBottom", _UINT, 0)
-        self.strideX = reader.value(json, "strideX", _UINT, 0)
-        self.strideY = reader.value(json, "strideY", _UINT, 0)
-        self.dilationX = reader.value(json, "dilationX", _UINT, 1)
-        self.dilationY = reader.value(json, "dilationY", _UINT, 1)
-        self.biasEnabled = reader.value(json, "biasEnabled", _BOOL, False)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
+        self.padLeft = _UINT.member(json, "padLeft", 0)
+        self.padRight = _UINT.member(json, "padRight", 0)
+        self.padTop = _UINT.member(json, "padTop", 0)
+        self.padBottom = _UINT.member(json, "padBottom", 0)
+        self.strideX = _UINT.member(json, "strideX", 0)
+        self.strideY = _UINT.member(json, "strideY", 0)
+        self.dilationX = _UINT.member(json, "dilationX", 1)
+        self.dilationY = _UINT.member(json, "dilationY", 1)
+        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4641,22 +4780,20 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Convolution3dDescriptor:
         self, json = reader.begin(Convolution3dDescriptor, json)
-        self.padLeft = reader.value(json, "padLeft", _UINT, 0)
-        self.padRight = reader.value(json, "padRight", _UINT, 0)
-        self.padTop = reader.value(json, "padTop", _UINT, 0)
-        self.padBottom = reader.value(json, "padBottom", _UINT, 0)
-        self.padFront = reader.value(json, "padFront", _UINT, 0)
-        self.padBack = reader.value(json, "padBack", _UINT, 0)
-        self.strideX = reader.value(json, "strideX", _UINT, 0)
-        self.strideY = reader.value(json, "strideY", _UINT, 0)
-        self.strideZ = reader.value(json, "strideZ", _UINT, 0)
-        self.dilationX = reader.value(json, "dilationX", _UINT, 1)
-        self.dilationY = reader.value(json, "dilationY", _UINT, 1)
-        self.dilationZ = reader.value(json, "dilationZ", _UINT, 1)
-        self.biasEnabled = reader.value(json, "biasEnabled", _BOOL, False)
-        self.dataLayout = reader.value(
-            json, "dataLayout", _DataLayout, DataLayout.NDHWC
-        )
+        self.padLeft = _UINT.member(json, "padLeft", 0)
+        self.padRight = _UINT.member(json, "padRight", 0)
+        self.padTop = _UINT.member(json, "padTop", 0)
+        self.padBottom = _UINT.member(json, "padBottom", 0)
+        self.padFront = _UINT.member(json, "padFront", 0)
+        self.padBack = _UINT.member(json, "padBack", 0)
+        self.strideX = _UINT.member(json, "strideX", 0)
+        self.strideY = _UINT.member(json, "strideY", 0)
+        self.strideZ = _UINT.member(json, "strideZ", 0)
+        self.dilationX = _UINT.member(json, "dilationX", 1)
+        self.dilationY = _UINT.member(json, "dilationY", 1)
+        self.dilationZ = _UINT.member(json, "dilationZ", 1)
+        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NDHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4814,8 +4951,8 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> DepthToSpaceDescriptor:
         self, json = reader.begin(DepthToSpaceDescriptor, json)
-        self.blockSize = reader.value(json, "blockSize", _UINT, 0)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.blockSize = _UINT.member(json, "blockSize", 0)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4827,7 +4964,7 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
         plan = writer.plans[DepthToSpaceDescriptor].get(present)
         if plan is None or self._extras or type(self) is not DepthToSpaceDescriptor:
             plan = writer.plan(DepthToSpaceDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         data = pack(vtable - at, self.blockSize or _OMIT, self.dataLayout or _OMIT)
         writer.chunks.append(data)
@@ -4901,9 +5038,7 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ElementwiseBinaryDescriptor:
         self, json = reader.begin(ElementwiseBinaryDescriptor, json)
-        self.operation = reader.value(
-            json, "operation", _BinaryOperation, BinaryOperation.Add
-        )
+        self.operation = _BinaryOperation.member(json, "operation", BinaryOperation.Add)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4917,7 +5052,7 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
             or type(self) is not ElementwiseBinaryDescriptor
         ):
             plan = writer.plan(ElementwiseBinaryDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         writer.chunks.append(pack(vtable - at, self.operation or _OMIT))
         return at
@@ -5009,9 +5144,7 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ElementwiseUnaryDescriptor:
         self, json = reader.begin(ElementwiseUnaryDescriptor, json)
-        self.operation = reader.value(
-            json, "operation", _UnaryOperation, UnaryOperation.Abs
-        )
+        self.operation = _UnaryOperation.member(json, "operation", UnaryOperation.Abs)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5021,7 +5154,7 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
         plan = writer.plans[ElementwiseUnaryDescriptor].get(present)
         if plan is None or self._extras or type(self) is not ElementwiseUnaryDescriptor:
             plan = writer.plan(ElementwiseUnaryDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         writer.chunks.append(pack(vtable - at, self.operation or _OMIT))
         return at
@@ -5202,7 +5335,7 @@ class FillDescriptor(_Table["FillDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FillDescriptor:
         self, json = reader.begin(FillDescriptor, json)
-        self.value = reader.value(json, "value", _FLOAT, 0.0)
+        self.value = _FLOAT.member(json, "value", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5369,11 +5502,11 @@ class FullyConnectedDescriptor(_Table["FullyConnectedDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FullyConnectedDescriptor:
         self, json = reader.begin(FullyConnectedDescriptor, json)
-        self.biasEnabled = reader.value(json, "biasEnabled", _BOOL, False)
-        self.transposeWeightsMatrix = reader.value(
-            json, "transposeWeightsMatrix", _BOOL, False
+        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
+        self.transposeWeightsMatrix = _BOOL.member(
+            json, "transposeWeightsMatrix", False
         )
-        self.constantWeights = reader.value(json, "constantWeights", _BOOL, True)
+        self.constantWeights = _BOOL.member(json, "constantWeights", True)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5481,7 +5614,7 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> GatherDescriptor:
         self, json = reader.begin(GatherDescriptor, json)
-        self.axis = reader.value(json, "axis", _INT, 0)
+        self.axis = _INT.member(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5491,7 +5624,7 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
         plan = writer.plans[GatherDescriptor].get(present)
         if plan is None or self._extras or type(self) is not GatherDescriptor:
             plan = writer.plan(GatherDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         writer.chunks.append(pack(vtable - at, self.axis or _OMIT))
         return at
@@ -5720,10 +5853,10 @@ class InstanceNormalizationDescriptor(_Table["InstanceNormalizationDescriptorVie
         reader: _TextReader, json: _Json
     ) -> InstanceNormalizationDescriptor:
         self, json = reader.begin(InstanceNormalizationDescriptor, json)
-        self.gamma = reader.value(json, "gamma", _FLOAT, 0.0)
-        self.beta = reader.value(json, "beta", _FLOAT, 0.0)
-        self.eps = reader.value(json, "eps", _FLOAT, 0.0)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.gamma = _FLOAT.member(json, "gamma", 0.0)
+        self.beta = _FLOAT.member(json, "beta", 0.0)
+        self.eps = _FLOAT.member(json, "eps", 0.0)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5841,8 +5974,8 @@ class LogSoftmaxDescriptor(_Table["LogSoftmaxDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LogSoftmaxDescriptor:
         self, json = reader.begin(LogSoftmaxDescriptor, json)
-        self.beta = reader.value(json, "beta", _FLOAT, 1.0)
-        self.axis = reader.value(json, "axis", _INT, -1)
+        self.beta = _FLOAT.member(json, "beta", 1.0)
+        self.axis = _INT.member(json, "axis", -1)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5955,8 +6088,8 @@ class L2NormalizationDescriptor(_Table["L2NormalizationDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> L2NormalizationDescriptor:
         self, json = reader.begin(L2NormalizationDescriptor, json)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
-        self.eps = reader.value(json, "eps", _FLOAT, 9.999999960041972e-13)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
+        self.eps = _FLOAT.member(json, "eps", 9.999999960041972e-13)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6008,11 +6141,8 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LogicalBinaryDescriptor:
         self, json = reader.begin(LogicalBinaryDescriptor, json)
-        self.operation = reader.value(
-            json,
-            "operation",
-            _LogicalBinaryOperation,
-            LogicalBinaryOperation.LogicalAnd,
+        self.operation = _LogicalBinaryOperation.member(
+            json, "operation", LogicalBinaryOperation.LogicalAnd
         )
         return self
 
@@ -6023,7 +6153,7 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
         plan = writer.plans[LogicalBinaryDescriptor].get(present)
         if plan is None or self._extras or type(self) is not LogicalBinaryDescriptor:
             plan = writer.plan(LogicalBinaryDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         writer.chunks.append(pack(vtable - at, self.operation or _OMIT))
         return at
@@ -6409,24 +6539,22 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Pooling2dDescriptor:
         self, json = reader.begin(Pooling2dDescriptor, json)
-        self.poolType = reader.value(
-            json, "poolType", _PoolingAlgorithm, PoolingAlgorithm.Max
+        self.poolType = _PoolingAlgorithm.member(json, "poolType", PoolingAlgorithm.Max)
+        self.padLeft = _UINT.member(json, "padLeft", 0)
+        self.padRight = _UINT.member(json, "padRight", 0)
+        self.padTop = _UINT.member(json, "padTop", 0)
+        self.padBottom = _UINT.member(json, "padBottom", 0)
+        self.poolWidth = _UINT.member(json, "poolWidth", 0)
+        self.poolHeight = _UINT.member(json, "poolHeight", 0)
+        self.strideX = _UINT.member(json, "strideX", 0)
+        self.strideY = _UINT.member(json, "strideY", 0)
+        self.outputShapeRounding = _OutputShapeRounding.member(
+            json, "outputShapeRounding", OutputShapeRounding.Floor
         )
-        self.padLeft = reader.value(json, "padLeft", _UINT, 0)
-        self.padRight = reader.value(json, "padRight", _UINT, 0)
-        self.padTop = reader.value(json, "padTop", _UINT, 0)
-        self.padBottom = reader.value(json, "padBottom", _UINT, 0)
-        self.poolWidth = reader.value(json, "poolWidth", _UINT, 0)
-        self.poolHeight = reader.value(json, "poolHeight", _UINT, 0)
-        self.strideX = reader.value(json, "strideX", _UINT, 0)
-        self.strideY = reader.value(json, "strideY", _UINT, 0)
-        self.outputShapeRounding = reader.value(
-            json, "outputShapeRounding", _OutputShapeRounding, OutputShapeRounding.Floor
+        self.paddingMethod = _PaddingMethod.member(
+            json, "paddingMethod", PaddingMethod.IgnoreValue
         )
-        self.paddingMethod = reader.value(
-            json, "paddingMethod", _PaddingMethod, PaddingMethod.IgnoreValue
-        )
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6458,7 +6586,7 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
         plan = writer.plans[Pooling2dDescriptor].get(present)
         if plan is None or self._extras or type(self) is not Pooling2dDescriptor:
             plan = writer.plan(Pooling2dDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         data = pack(
             vtable - at,
@@ -6592,28 +6720,26 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Pooling3dDescriptor:
         self, json = reader.begin(Pooling3dDescriptor, json)
-        self.poolType = reader.value(
-            json, "poolType", _PoolingAlgorithm, PoolingAlgorithm.Max
+        self.poolType = _PoolingAlgorithm.member(json, "poolType", PoolingAlgorithm.Max)
+        self.padLeft = _UINT.member(json, "padLeft", 0)
+        self.padRight = _UINT.member(json, "padRight", 0)
+        self.padTop = _UINT.member(json, "padTop", 0)
+        self.padBottom = _UINT.member(json, "padBottom", 0)
+        self.padFront = _UINT.member(json, "padFront", 0)
+        self.padBack = _UINT.member(json, "padBack", 0)
+        self.poolWidth = _UINT.member(json, "poolWidth", 0)
+        self.poolHeight = _UINT.member(json, "poolHeight", 0)
+        self.poolDepth = _UINT.member(json, "poolDepth", 0)
+        self.strideX = _UINT.member(json, "strideX", 0)
+        self.strideY = _UINT.member(json, "strideY", 0)
+        self.strideZ = _UINT.member(json, "strideZ", 0)
+        self.outputShapeRounding = _OutputShapeRounding.member(
+            json, "outputShapeRounding", OutputShapeRounding.Floor
         )
-        self.padLeft = reader.value(json, "padLeft", _UINT, 0)
-        self.padRight = reader.value(json, "padRight", _UINT, 0)
-        self.padTop = reader.value(json, "padTop", _UINT, 0)
-        self.padBottom = reader.value(json, "padBottom", _UINT, 0)
-        self.padFront = reader.value(json, "padFront", _UINT, 0)
-        self.padBack = reader.value(json, "padBack", _UINT, 0)
-        self.poolWidth = reader.value(json, "poolWidth", _UINT, 0)
-        self.poolHeight = reader.value(json, "poolHeight", _UINT, 0)
-        self.poolDepth = reader.value(json, "poolDepth", _UINT, 0)
-        self.strideX = reader.value(json, "strideX", _UINT, 0)
-        self.strideY = reader.value(json, "strideY", _UINT, 0)
-        self.strideZ = reader.value(json, "strideZ", _UINT, 0)
-        self.outputShapeRounding = reader.value(
-            json, "outputShapeRounding", _OutputShapeRounding, OutputShapeRounding.Floor
+        self.paddingMethod = _PaddingMethod.member(
+            json, "paddingMethod", PaddingMethod.IgnoreValue
         )
-        self.paddingMethod = reader.value(
-            json, "paddingMethod", _PaddingMethod, PaddingMethod.IgnoreValue
-        )
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6653,7 +6779,7 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
         plan = writer.plans[Pooling3dDescriptor].get(present)
         if plan is None or self._extras or type(self) is not Pooling3dDescriptor:
             plan = writer.plan(Pooling3dDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         data = pack(
             vtable - at,
@@ -6815,8 +6941,8 @@ class SoftmaxDescriptor(_Table["SoftmaxDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SoftmaxDescriptor:
         self, json = reader.begin(SoftmaxDescriptor, json)
-        self.beta = reader.value(json, "beta", _FLOAT, 0.0)
-        self.axis = reader.value(json, "axis", _INT, -1)
+        self.beta = _FLOAT.member(json, "beta", 0.0)
+        self.axis = _INT.member(json, "axis", -1)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6995,16 +7121,16 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
         reader: _TextReader, json: _Json
     ) -> DepthwiseConvolution2dDescriptor:
         self, json = reader.begin(DepthwiseConvolution2dDescriptor, json)
-        self.padLeft = reader.value(json, "padLeft", _UINT, 0)
-        self.padRight = reader.value(json, "padRight", _UINT, 0)
-        self.padTop = reader.value(json, "padTop", _UINT, 0)
-        self.padBottom = reader.value(json, "padBottom", _UINT, 0)
-        self.strideX = reader.value(json, "strideX", _UINT, 0)
-        self.strideY = reader.value(json, "strideY", _UINT, 0)
-        self.dilationX = reader.value(json, "dilationX", _UINT, 1)
-        self.dilationY = reader.value(json, "dilationY", _UINT, 1)
-        self.biasEnabled = reader.value(json, "biasEnabled", _BOOL, False)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
+        self.padLeft = _UINT.member(json, "padLeft", 0)
+        self.padRight = _UINT.member(json, "padRight", 0)
+        self.padTop = _UINT.member(json, "padTop", 0)
+        self.padBottom = _UINT.member(json, "padBottom", 0)
+        self.strideX = _UINT.member(json, "strideX", 0)
+        self.strideY = _UINT.member(json, "strideY", 0)
+        self.dilationX = _UINT.member(json, "dilationX", 1)
+        self.dilationY = _UINT.member(json, "dilationY", 1)
+        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7188,7 +7314,7 @@ class ReshapeDescriptor(_Table["ReshapeDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ReshapeDescriptor:
         self, json = reader.begin(ReshapeDescriptor, json)
-        self.targetShape = reader.value(json, "targetShape", _UINTS, _UINTS.absent)
+        self.targetShape = _UINTS.member(json, "targetShape")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7288,7 +7414,7 @@ class PermuteDescriptor(_Table["PermuteDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PermuteDescriptor:
         self, json = reader.begin(PermuteDescriptor, json)
-        self.dimMappings = reader.value(json, "dimMappings", _UINTS, _UINTS.absent)
+        self.dimMappings = _UINTS.member(json, "dimMappings")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7442,9 +7568,9 @@ class SpaceToBatchNdDescriptor(_Table["SpaceToBatchNdDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SpaceToBatchNdDescriptor:
         self, json = reader.begin(SpaceToBatchNdDescriptor, json)
-        self.blockShape = reader.value(json, "blockShape", _UINTS, _UINTS.absent)
-        self.padList = reader.value(json, "padList", _UINTS, _UINTS.absent)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.blockShape = _UINTS.member(json, "blockShape")
+        self.padList = _UINTS.member(json, "padList")
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7560,8 +7686,8 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SpaceToDepthDescriptor:
         self, json = reader.begin(SpaceToDepthDescriptor, json)
-        self.blockSize = reader.value(json, "blockSize", _UINT, 0)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.blockSize = _UINT.member(json, "blockSize", 0)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7573,7 +7699,7 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
         plan = writer.plans[SpaceToDepthDescriptor].get(present)
         if plan is None or self._extras or type(self) is not SpaceToDepthDescriptor:
             plan = writer.plan(SpaceToDepthDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         data = pack(vtable - at, self.blockSize or _OMIT, self.dataLayout or _OMIT)
         writer.chunks.append(data)
@@ -7715,9 +7841,9 @@ class BatchToSpaceNdDescriptor(_Table["BatchToSpaceNdDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> BatchToSpaceNdDescriptor:
         self, json = reader.begin(BatchToSpaceNdDescriptor, json)
-        self.blockShape = reader.value(json, "blockShape", _UINTS, _UINTS.absent)
-        self.crops = reader.value(json, "crops", _UINTS, _UINTS.absent)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.blockShape = _UINTS.member(json, "blockShape")
+        self.crops = _UINTS.member(json, "crops")
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7867,23 +7993,17 @@ class NormalizationDescriptor(_Table["NormalizationDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> NormalizationDescriptor:
         self, json = reader.begin(NormalizationDescriptor, json)
-        self.normChannelType = reader.value(
-            json,
-            "normChannelType",
-            _NormalizationAlgorithmChannel,
-            NormalizationAlgorithmChannel.Across,
+        self.normChannelType = _NormalizationAlgorithmChannel.member(
+            json, "normChannelType", NormalizationAlgorithmChannel.Across
         )
-        self.normMethodType = reader.value(
-            json,
-            "normMethodType",
-            _NormalizationAlgorithmMethod,
-            NormalizationAlgorithmMethod.LocalBrightness,
+        self.normMethodType = _NormalizationAlgorithmMethod.member(
+            json, "normMethodType", NormalizationAlgorithmMethod.LocalBrightness
         )
-        self.normSize = reader.value(json, "normSize", _UINT, 0)
-        self.alpha = reader.value(json, "alpha", _FLOAT, 0.0)
-        self.beta = reader.value(json, "beta", _FLOAT, 0.0)
-        self.k = reader.value(json, "k", _FLOAT, 0.0)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
+        self.normSize = _UINT.member(json, "normSize", 0)
+        self.alpha = _FLOAT.member(json, "alpha", 0.0)
+        self.beta = _FLOAT.member(json, "beta", 0.0)
+        self.k = _FLOAT.member(json, "k", 0.0)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8008,8 +8128,8 @@ class MeanDescriptor(_Table["MeanDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> MeanDescriptor:
         self, json = reader.begin(MeanDescriptor, json)
-        self.axis = reader.value(json, "axis", _UINTS, _UINTS.absent)
-        self.keepDims = reader.value(json, "keepDims", _BOOL, False)
+        self.axis = _UINTS.member(json, "axis")
+        self.keepDims = _BOOL.member(json, "keepDims", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8127,10 +8247,10 @@ class PadDescriptor(_Table["PadDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PadDescriptor:
         self, json = reader.begin(PadDescriptor, json)
-        self.padList = reader.value(json, "padList", _UINTS, _UINTS.absent)
-        self.padValue = reader.value(json, "padValue", _FLOAT, 0.0)
-        self.paddingMode = reader.value(
-            json, "paddingMode", _PaddingMode, PaddingMode.Constant
+        self.padList = _UINTS.member(json, "padList")
+        self.padValue = _FLOAT.member(json, "padValue", 0.0)
+        self.paddingMode = _PaddingMode.member(
+            json, "paddingMode", PaddingMode.Constant
         )
         return self
 
@@ -8325,8 +8445,8 @@ class BatchNormalizationDescriptor(_Table["BatchNormalizationDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> BatchNormalizationDescriptor:
         self, json = reader.begin(BatchNormalizationDescriptor, json)
-        self.eps = reader.value(json, "eps", _FLOAT, 0.0)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.eps = _FLOAT.member(json, "eps", 0.0)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8456,11 +8576,11 @@ class ResizeBilinearDescriptor(_Table["ResizeBilinearDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ResizeBilinearDescriptor:
         self, json = reader.begin(ResizeBilinearDescriptor, json)
-        self.targetWidth = reader.value(json, "targetWidth", _UINT, 0)
-        self.targetHeight = reader.value(json, "targetHeight", _UINT, 0)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
-        self.alignCorners = reader.value(json, "alignCorners", _BOOL, False)
-        self.halfPixelCenters = reader.value(json, "halfPixelCenters", _BOOL, False)
+        self.targetWidth = _UINT.member(json, "targetWidth", 0)
+        self.targetHeight = _UINT.member(json, "targetHeight", 0)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.alignCorners = _BOOL.member(json, "alignCorners", False)
+        self.halfPixelCenters = _BOOL.member(json, "halfPixelCenters", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8583,8 +8703,8 @@ class SliceDescriptor(_Table["SliceDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SliceDescriptor:
         self, json = reader.begin(SliceDescriptor, json)
-        self.begin = reader.value(json, "begin", _UINTS, _UINTS.absent)
-        self.size = reader.value(json, "size", _UINTS, _UINTS.absent)
+        self.begin = _UINTS.member(json, "begin")
+        self.size = _UINTS.member(json, "size")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8730,15 +8850,15 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> StridedSliceDescriptor:
         self, json = reader.begin(StridedSliceDescriptor, json)
-        self.begin = reader.value(json, "begin", _INTS, _INTS.absent)
-        self.end = reader.value(json, "end", _INTS, _INTS.absent)
-        self.stride = reader.value(json, "stride", _INTS, _INTS.absent)
-        self.beginMask = reader.value(json, "beginMask", _INT, 0)
-        self.endMask = reader.value(json, "endMask", _INT, 0)
-        self.shrinkAxisMask = reader.value(json, "shrinkAxisMask", _INT, 0)
-        self.ellipsisMask = reader.value(json, "ellipsisMask", _INT, 0)
-        self.newAxisMask = reader.value(json, "newAxisMask", _INT, 0)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
+        self.begin = _INTS.member(json, "begin")
+        self.end = _INTS.member(json, "end")
+        self.stride = _INTS.member(json, "stride")
+        self.beginMask = _INT.member(json, "beginMask", 0)
+        self.endMask = _INT.member(json, "endMask", 0)
+        self.shrinkAxisMask = _INT.member(json, "shrinkAxisMask", 0)
+        self.ellipsisMask = _INT.member(json, "ellipsisMask", 0)
+        self.newAxisMask = _INT.member(json, "newAxisMask", 0)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8931,7 +9051,7 @@ class UintVector(_Table["UintVectorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> UintVector:
         self, json = reader.begin(UintVector, json)
-        self.data = reader.value(json, "data", _UINTS, _UINTS.absent)
+        self.data = _UINTS.member(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8988,10 +9108,10 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> OriginsDescriptor:
         self, json = reader.begin(OriginsDescriptor, json)
-        self.concatAxis = reader.value(json, "concatAxis", _UINT, 0)
-        self.numViews = reader.value(json, "numViews", _UINT, 0)
-        self.numDimensions = reader.value(json, "numDimensions", _UINT, 0)
-        self.viewOrigins = reader.children(json, "viewOrigins", UintVector)
+        self.concatAxis = _UINT.member(json, "concatAxis", 0)
+        self.numViews = _UINT.member(json, "numViews", 0)
+        self.numDimensions = _UINT.member(json, "numDimensions", 0)
+        self.viewOrigins = reader.values(json, "viewOrigins", UintVector.decode_text)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -9066,9 +9186,9 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
     def decode_text(reader: _TextReader, json: _Json) -> ViewsDescriptor:
         self, json = reader.begin(ViewsDescriptor, json)
         self.origins = reader.child(json, "origins", OriginsDescriptor)
-        self.viewSizes = reader.children(json, "viewSizes", UintVector)
-        self.hasAxis = reader.value(json, "hasAxis", _BOOL, False)
-        self.axis = reader.value(json, "axis", _INT, 0)
+        self.viewSizes = reader.values(json, "viewSizes", UintVector.decode_text)
+        self.hasAxis = _BOOL.member(json, "hasAxis", False)
+        self.axis = _INT.member(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -9301,19 +9421,17 @@ class DetectionPostProcessDescriptor(_Table["DetectionPostProcessDescriptorView"
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> DetectionPostProcessDescriptor:
         self, json = reader.begin(DetectionPostProcessDescriptor, json)
-        self.maxDetections = reader.value(json, "maxDetections", _UINT, 0)
-        self.maxClassesPerDetection = reader.value(
-            json, "maxClassesPerDetection", _UINT, 0
-        )
-        self.detectionsPerClass = reader.value(json, "detectionsPerClass", _UINT, 0)
-        self.nmsScoreThreshold = reader.value(json, "nmsScoreThreshold", _FLOAT, 0.0)
-        self.nmsIouThreshold = reader.value(json, "nmsIouThreshold", _FLOAT, 0.0)
-        self.numClasses = reader.value(json, "numClasses", _UINT, 0)
-        self.useRegularNms = reader.value(json, "useRegularNms", _BOOL, False)
-        self.scaleX = reader.value(json, "scaleX", _FLOAT, 0.0)
-        self.scaleY = reader.value(json, "scaleY", _FLOAT, 0.0)
-        self.scaleW = reader.value(json, "scaleW", _FLOAT, 0.0)
-        self.scaleH = reader.value(json, "scaleH", _FLOAT, 0.0)
+        self.maxDetections = _UINT.member(json, "maxDetections", 0)
+        self.maxClassesPerDetection = _UINT.member(json, "maxClassesPerDetection", 0)
+        self.detectionsPerClass = _UINT.member(json, "detectionsPerClass", 0)
+        self.nmsScoreThreshold = _FLOAT.member(json, "nmsScoreThreshold", 0.0)
+        self.nmsIouThreshold = _FLOAT.member(json, "nmsIouThreshold", 0.0)
+        self.numClasses = _UINT.member(json, "numClasses", 0)
+        self.useRegularNms = _BOOL.member(json, "useRegularNms", False)
+        self.scaleX = _FLOAT.member(json, "scaleX", 0.0)
+        self.scaleY = _FLOAT.member(json, "scaleY", 0.0)
+        self.scaleW = _FLOAT.member(json, "scaleW", 0.0)
+        self.scaleH = _FLOAT.member(json, "scaleH", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -9774,13 +9892,13 @@ class LstmDescriptor(_Table["LstmDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LstmDescriptor:
         self, json = reader.begin(LstmDescriptor, json)
-        self.activationFunc = reader.value(json, "activationFunc", _UINT, 0)
-        self.clippingThresCell = reader.value(json, "clippingThresCell", _FLOAT, 0.0)
-        self.clippingThresProj = reader.value(json, "clippingThresProj", _FLOAT, 0.0)
-        self.cifgEnabled = reader.value(json, "cifgEnabled", _BOOL, True)
-        self.peepholeEnabled = reader.value(json, "peepholeEnabled", _BOOL, False)
-        self.projectionEnabled = reader.value(json, "projectionEnabled", _BOOL, False)
-        self.layerNormEnabled = reader.value(json, "layerNormEnabled", _BOOL, False)
+        self.activationFunc = _UINT.member(json, "activationFunc", 0)
+        self.clippingThresCell = _FLOAT.member(json, "clippingThresCell", 0.0)
+        self.clippingThresProj = _FLOAT.member(json, "clippingThresProj", 0.0)
+        self.cifgEnabled = _BOOL.member(json, "cifgEnabled", True)
+        self.peepholeEnabled = _BOOL.member(json, "peepholeEnabled", False)
+        self.projectionEnabled = _BOOL.member(json, "projectionEnabled", False)
+        self.layerNormEnabled = _BOOL.member(json, "layerNormEnabled", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -10313,26 +10431,22 @@ class QLstmDescriptor(_Table["QLstmDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> QLstmDescriptor:
         self, json = reader.begin(QLstmDescriptor, json)
-        self.cifgEnabled = reader.value(json, "cifgEnabled", _BOOL, True)
-        self.peepholeEnabled = reader.value(json, "peepholeEnabled", _BOOL, False)
-        self.projectionEnabled = reader.value(json, "projectionEnabled", _BOOL, False)
-        self.layerNormEnabled = reader.value(json, "layerNormEnabled", _BOOL, False)
-        self.cellClip = reader.value(json, "cellClip", _FLOAT, 0.0)
-        self.projectionClip = reader.value(json, "projectionClip", _FLOAT, 0.0)
-        self.inputIntermediateScale = reader.value(
-            json, "inputIntermediateScale", _FLOAT, 0.0
+        self.cifgEnabled = _BOOL.member(json, "cifgEnabled", True)
+        self.peepholeEnabled = _BOOL.member(json, "peepholeEnabled", False)
+        self.projectionEnabled = _BOOL.member(json, "projectionEnabled", False)
+        self.layerNormEnabled = _BOOL.member(json, "layerNormEnabled", False)
+        self.cellClip = _FLOAT.member(json, "cellClip", 0.0)
+        self.projectionClip = _FLOAT.member(json, "projectionClip", 0.0)
+        self.inputIntermediateScale = _FLOAT.member(json, "inputIntermediateScale", 0.0)
+        self.forgetIntermediateScale = _FLOAT.member(
+            json, "forgetIntermediateScale", 0.0
         )
-        self.forgetIntermediateScale = reader.value(
-            json, "forgetIntermediateScale", _FLOAT, 0.0
+        self.cellIntermediateScale = _FLOAT.member(json, "cellIntermediateScale", 0.0)
+        self.outputIntermediateScale = _FLOAT.member(
+            json, "outputIntermediateScale", 0.0
         )
-        self.cellIntermediateScale = reader.value(
-            json, "cellIntermediateScale", _FLOAT, 0.0
-        )
-        self.outputIntermediateScale = reader.value(
-            json, "outputIntermediateScale", _FLOAT, 0.0
-        )
-        self.hiddenStateZeroPoint = reader.value(json, "hiddenStateZeroPoint", _INT, 0)
-        self.hiddenStateScale = reader.value(json, "hiddenStateScale", _FLOAT, 0.0)
+        self.hiddenStateZeroPoint = _INT.member(json, "hiddenStateZeroPoint", 0)
+        self.hiddenStateScale = _FLOAT.member(json, "hiddenStateScale", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11052,14 +11166,14 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
         reader: _TextReader, json: _Json
     ) -> TransposeConvolution2dDescriptor:
         self, json = reader.begin(TransposeConvolution2dDescriptor, json)
-        self.padLeft = reader.value(json, "padLeft", _UINT, 0)
-        self.padRight = reader.value(json, "padRight", _UINT, 0)
-        self.padTop = reader.value(json, "padTop", _UINT, 0)
-        self.padBottom = reader.value(json, "padBottom", _UINT, 0)
-        self.strideX = reader.value(json, "strideX", _UINT, 0)
-        self.strideY = reader.value(json, "strideY", _UINT, 0)
-        self.biasEnabled = reader.value(json, "biasEnabled", _BOOL, False)
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NCHW)
+        self.padLeft = _UINT.member(json, "padLeft", 0)
+        self.padRight = _UINT.member(json, "padRight", 0)
+        self.padTop = _UINT.member(json, "padTop", 0)
+        self.padBottom = _UINT.member(json, "padBottom", 0)
+        self.strideX = _UINT.member(json, "strideX", 0)
+        self.strideY = _UINT.member(json, "strideY", 0)
+        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11195,7 +11309,7 @@ class TransposeDescriptor(_Table["TransposeDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TransposeDescriptor:
         self, json = reader.begin(TransposeDescriptor, json)
-        self.dimMappings = reader.value(json, "dimMappings", _UINTS, _UINTS.absent)
+        self.dimMappings = _UINTS.member(json, "dimMappings")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11325,14 +11439,12 @@ class ResizeDescriptor(_Table["ResizeDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ResizeDescriptor:
         self, json = reader.begin(ResizeDescriptor, json)
-        self.targetHeight = reader.value(json, "targetHeight", _UINT, 0)
-        self.targetWidth = reader.value(json, "targetWidth", _UINT, 0)
-        self.method = reader.value(
-            json, "method", _ResizeMethod, ResizeMethod.NearestNeighbor
-        )
-        self.dataLayout = reader.value(json, "dataLayout", _DataLayout, DataLayout.NHWC)
-        self.alignCorners = reader.value(json, "alignCorners", _BOOL, False)
-        self.halfPixelCenters = reader.value(json, "halfPixelCenters", _BOOL, False)
+        self.targetHeight = _UINT.member(json, "targetHeight", 0)
+        self.targetWidth = _UINT.member(json, "targetWidth", 0)
+        self.method = _ResizeMethod.member(json, "method", ResizeMethod.NearestNeighbor)
+        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.alignCorners = _BOOL.member(json, "alignCorners", False)
+        self.halfPixelCenters = _BOOL.member(json, "halfPixelCenters", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11504,9 +11616,9 @@ class StackDescriptor(_Table["StackDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> StackDescriptor:
         self, json = reader.begin(StackDescriptor, json)
-        self.axis = reader.value(json, "axis", _UINT, 0)
-        self.numInputs = reader.value(json, "numInputs", _UINT, 0)
-        self.inputShape = reader.value(json, "inputShape", _UINTS, _UINTS.absent)
+        self.axis = _UINT.member(json, "axis", 0)
+        self.numInputs = _UINT.member(json, "numInputs", 0)
+        self.inputShape = _UINTS.member(json, "inputShape")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11559,8 +11671,8 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> StandInDescriptor:
         self, json = reader.begin(StandInDescriptor, json)
-        self.numInputs = reader.value(json, "numInputs", _UINT, 0)
-        self.numOutputs = reader.value(json, "numOutputs", _UINT, 0)
+        self.numInputs = _UINT.member(json, "numInputs", 0)
+        self.numOutputs = _UINT.member(json, "numOutputs", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11572,7 +11684,7 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
         plan = writer.plans[StandInDescriptor].get(present)
         if plan is None or self._extras or type(self) is not StandInDescriptor:
             plan = writer.plan(StandInDescriptor, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         data = pack(vtable - at, self.numInputs or _OMIT, self.numOutputs or _OMIT)
         writer.chunks.append(data)
@@ -11772,10 +11884,10 @@ class ReduceDescriptor(_Table["ReduceDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ReduceDescriptor:
         self, json = reader.begin(ReduceDescriptor, json)
-        self.keepDims = reader.value(json, "keepDims", _BOOL, False)
-        self.axis = reader.value(json, "axis", _UINTS, _UINTS.absent)
-        self.reduceOperation = reader.value(
-            json, "reduceOperation", _ReduceOperation, ReduceOperation.Sum
+        self.keepDims = _BOOL.member(json, "keepDims", False)
+        self.axis = _UINTS.member(json, "axis")
+        self.reduceOperation = _ReduceOperation.member(
+            json, "reduceOperation", ReduceOperation.Sum
         )
         return self
 
@@ -11867,14 +11979,14 @@ class UnidirectionalSequenceLstmDescriptor(
         reader: _TextReader, json: _Json
     ) -> UnidirectionalSequenceLstmDescriptor:
         self, json = reader.begin(UnidirectionalSequenceLstmDescriptor, json)
-        self.activationFunc = reader.value(json, "activationFunc", _UINT, 0)
-        self.clippingThresCell = reader.value(json, "clippingThresCell", _FLOAT, 0.0)
-        self.clippingThresProj = reader.value(json, "clippingThresProj", _FLOAT, 0.0)
-        self.cifgEnabled = reader.value(json, "cifgEnabled", _BOOL, True)
-        self.peepholeEnabled = reader.value(json, "peepholeEnabled", _BOOL, False)
-        self.projectionEnabled = reader.value(json, "projectionEnabled", _BOOL, False)
-        self.layerNormEnabled = reader.value(json, "layerNormEnabled", _BOOL, False)
-        self.timeMajor = reader.value(json, "timeMajor", _BOOL, False)
+        self.activationFunc = _UINT.member(json, "activationFunc", 0)
+        self.clippingThresCell = _FLOAT.member(json, "clippingThresCell", 0.0)
+        self.clippingThresProj = _FLOAT.member(json, "clippingThresProj", 0.0)
+        self.cifgEnabled = _BOOL.member(json, "cifgEnabled", True)
+        self.peepholeEnabled = _BOOL.member(json, "peepholeEnabled", False)
+        self.projectionEnabled = _BOOL.member(json, "projectionEnabled", False)
+        self.layerNormEnabled = _BOOL.member(json, "layerNormEnabled", False)
+        self.timeMajor = _BOOL.member(json, "timeMajor", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12067,16 +12179,12 @@ class BatchMatMulDescriptor(_Table["BatchMatMulDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> BatchMatMulDescriptor:
         self, json = reader.begin(BatchMatMulDescriptor, json)
-        self.transposeX = reader.value(json, "transposeX", _BOOL, False)
-        self.transposeY = reader.value(json, "transposeY", _BOOL, False)
-        self.adjointX = reader.value(json, "adjointX", _BOOL, False)
-        self.adjointY = reader.value(json, "adjointY", _BOOL, False)
-        self.dataLayoutX = reader.value(
-            json, "dataLayoutX", _DataLayout, DataLayout.NCHW
-        )
-        self.dataLayoutY = reader.value(
-            json, "dataLayoutY", _DataLayout, DataLayout.NCHW
-        )
+        self.transposeX = _BOOL.member(json, "transposeX", False)
+        self.transposeY = _BOOL.member(json, "transposeY", False)
+        self.adjointX = _BOOL.member(json, "adjointX", False)
+        self.adjointY = _BOOL.member(json, "adjointY", False)
+        self.dataLayoutX = _DataLayout.member(json, "dataLayoutX", DataLayout.NCHW)
+        self.dataLayoutY = _DataLayout.member(json, "dataLayoutY", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12198,7 +12306,7 @@ class TileDescriptor(_Table["TileDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TileDescriptor:
         self, json = reader.begin(TileDescriptor, json)
-        self.m_Multiples = reader.value(json, "m_Multiples", _UINTS, _UINTS.absent)
+        self.m_Multiples = _UINTS.member(json, "m_Multiples")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12310,12 +12418,12 @@ class ScatterNdDescriptor(_Table["ScatterNdDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ScatterNdDescriptor:
         self, json = reader.begin(ScatterNdDescriptor, json)
-        self.m_Function = reader.value(
-            json, "m_Function", _ScatterNdFunction, ScatterNdFunction.Update
+        self.m_Function = _ScatterNdFunction.member(
+            json, "m_Function", ScatterNdFunction.Update
         )
-        self.m_InputEnabled = reader.value(json, "m_InputEnabled", _BOOL, True)
-        self.m_Axis = reader.value(json, "m_Axis", _INT, 0)
-        self.m_AxisEnabled = reader.value(json, "m_AxisEnabled", _BOOL, False)
+        self.m_InputEnabled = _BOOL.member(json, "m_InputEnabled", True)
+        self.m_Axis = _INT.member(json, "m_Axis", 0)
+        self.m_AxisEnabled = _BOOL.member(json, "m_AxisEnabled", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12490,11 +12598,9 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FeatureCompatibilityVersions:
         self, json = reader.begin(FeatureCompatibilityVersions, json)
-        self.bindingIdsScheme = reader.value(json, "bindingIdsScheme", _UINT, 0)
-        self.weightsLayoutScheme = reader.value(json, "weightsLayoutScheme", _UINT, 0)
-        self.constantTensorsAsInputs = reader.value(
-            json, "constantTensorsAsInputs", _UINT, 0
-        )
+        self.bindingIdsScheme = _UINT.member(json, "bindingIdsScheme", 0)
+        self.weightsLayoutScheme = _UINT.member(json, "weightsLayoutScheme", 0)
+        self.constantTensorsAsInputs = _UINT.member(json, "constantTensorsAsInputs", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12512,7 +12618,7 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
             or type(self) is not FeatureCompatibilityVersions
         ):
             plan = writer.plan(FeatureCompatibilityVersions, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         data = pack(
             vtable - at,
@@ -12573,9 +12679,9 @@ class SerializedGraph(_Table["SerializedGraphView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SerializedGraph:
         self, json = reader.begin(SerializedGraph, json)
-        self.layers = reader.children(json, "layers", AnyLayer)
-        self.inputIds = reader.value(json, "inputIds", _INTS, _INTS.absent)
-        self.outputIds = reader.value(json, "outputIds", _INTS, _INTS.absent)
+        self.layers = reader.values(json, "layers", AnyLayer.decode_text)
+        self.inputIds = _INTS.member(json, "inputIds")
+        self.outputIds = _INTS.member(json, "outputIds")
         self.featureVersions = reader.child(
             json, "featureVersions", FeatureCompatibilityVersions
         )

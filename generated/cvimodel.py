@@ -21,11 +21,94 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
-from functools import cache
+from functools import cache, partial
 from itertools import chain, repeat
 from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _Either
+
+_T = TypeVar("_T")
+_Json = Any
+_Buffer = Any  # bytes, bytearray, memoryview, mmap or the like.
+# In `list[T] | _ArrayLike` a read is typed as a list, and any sequence may be assigned.
+_ArrayLike = Any
+_NO_DEFAULT: Any = object()
+_UNSET: Any = None  # A required field that has yet to be given.
+_new = object.__new__
+# A list that stands for a vector which was neither read nor given.
+_Absent: Any = type("_Absent", (list,), {"__slots__": (), "__module__": __name__})
+
+
+class _Kind(Generic[_T]):
+    """A type of value, apart from how a format stores it."""
+
+    name = ""
+
+    def convert(self, value: Any) -> Any:
+        """The value in its usual Python type; raises if it does not fit."""
+        raise NotImplementedError
+
+    def from_json(self, reader: _TextReader, json: _Json) -> _T:
+        raise NotImplementedError
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        """Writes `lead` and then the value."""
+        raise NotImplementedError
+
+    def same(self, left: Any, right: Any) -> bool:
+        return bool(left == right)
+
+    def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
+        """The step to, kind of and value of each thing that the value holds."""
+        return ()
+
+
+class _Field:
+    """A field: `name` is its attribute, and `key` its spelling in schema and JSON."""
+
+    def __init__(self, kind: _Kind[Any], default: Any = _NO_DEFAULT) -> None:
+        self.kind = kind
+        self.default = default
+        self.required = default is _NO_DEFAULT
+        self.name = self.key = ""
+        self.get: Callable[[Any], Any] = id
+
+    def named(self, name: str, key: str = "") -> _Field:
+        self.name, self.key = name, key or self.key or name
+        self.get = operator.attrgetter(name)
+        return self
+
+    def omits(self, value: Any) -> bool:
+        """Is this value the same as leaving the field out?"""
+        default = self.default
+        if value is default or (type(value) is _Absent and not value):
+            return True
+        if type(value) is not type(default):
+            return False
+        if type(value) is float:
+            if value == default:
+                return math.copysign(1.0, value) == math.copysign(1.0, default)
+            return math.isnan(value) and math.isnan(default)
+        return isinstance(value, (int, str)) and bool(value == default)
+
+
+def _listed(values: Any) -> Any:
+    return _Absent() if values is None else values
+
+
+_LARGE_INPUT = 1 << 16
+
+
+def _uncollected(build: Callable[[], _T]) -> _T:
+    """The collector would scan a growing tree again and again, and find no garbage."""
+    if not gc.isenabled():
+        return build()
+    gc.disable()
+    try:
+        return build()
+    finally:
+        gc.enable()
+
 
 _MISSING = "this required field is missing"
 
@@ -105,6 +188,8 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# No key ends before this colon, which follows plain text or an escaped quote.
+_COLON_IN_STRING = r':(?: (?<!["\s]:) | (?<=[^\\]\\":) )'
 # An array of decimal numbers is nearly always strict, so it is tried as it stands.
 _BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
@@ -194,6 +279,25 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+def _loads(text: str) -> Any:
+    """Parses strict JSON. A key that appears twice leaves a colon unaccounted for."""
+    import json
+
+    members = 0
+
+    def count(found: dict[str, Any]) -> dict[str, Any]:
+        nonlocal members
+        members += len(found)
+        return found
+
+    value = json.loads(text, object_hook=count)
+    spare = text.count(":") - members
+    if spare and spare != len(_pattern(_COLON_IN_STRING).findall(text)):
+        del value
+        return json.loads(text, object_pairs_hook=_members)
+    return value
+
+
 def _parse(text: str | bytes) -> Any:
     import json
 
@@ -203,15 +307,15 @@ def _parse(text: str | bytes) -> Any:
             text = str(text, json.detect_encoding(start), "surrogateescape")
         text = text.removeprefix("\ufeff")
         try:
-            return json.loads(text, object_pairs_hook=_members)
+            return _loads(text)
         except json.JSONDecodeError:
             pass
         try:
             strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
         except json.JSONDecodeError:
             strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
     except RecursionError:
@@ -223,78 +327,6 @@ def _parse(text: str | bytes) -> Any:
     if not hint and (min(start, default=32) < 9 or isinstance(text, bytes)):
         hint = "; this looks like binary data, which create and `flatbind dump` read"
     raise DecodeError(reason + hint)
-
-
-_T = TypeVar("_T")
-_Json = Any
-_Buffer = Any  # bytes, bytearray, memoryview, mmap or the like.
-# In `list[T] | _ArrayLike` a read is typed as a list, and any sequence may be assigned.
-_ArrayLike = Any
-_NO_DEFAULT: Any = object()
-_UNSET: Any = None  # A required field that has yet to be given.
-_new = object.__new__
-# A list that stands for a vector which was neither read nor given.
-_Absent: Any = type("_Absent", (list,), {"__slots__": (), "__module__": __name__})
-
-
-class _Kind(Generic[_T]):
-    """A type of value, apart from how a format stores it."""
-
-    name = ""
-
-    def convert(self, value: Any) -> Any:
-        """The value in its usual Python type; raises if it does not fit."""
-        raise NotImplementedError
-
-    def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        raise NotImplementedError
-
-    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        """Writes `lead` and then the value."""
-        raise NotImplementedError
-
-    def same(self, left: Any, right: Any) -> bool:
-        return bool(left == right)
-
-    def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
-        """The step to, kind of and value of each thing that the value holds."""
-        return ()
-
-
-class _Field:
-    """A field: `name` is its attribute, and `key` its spelling in schema and JSON."""
-
-    def __init__(self, kind: _Kind[Any], default: Any = _NO_DEFAULT) -> None:
-        self.kind = kind
-        self.default = default
-        self.required = default is _NO_DEFAULT
-        # Values of this type can equal the default without being it.
-        self.plain = (
-            type(default) if isinstance(default, (int, float, str, list)) else None
-        )
-        self.name = self.key = ""
-        self.get: Callable[[Any], Any] = id
-
-    def named(self, name: str, key: str = "") -> _Field:
-        self.name, self.key = name, key or self.key or name
-        self.get = operator.attrgetter(name)
-        return self
-
-    def omits(self, value: Any) -> bool:
-        """Is this value the same as leaving the field out?"""
-        if value is self.default or (type(value) is _Absent and not value):
-            return True
-        if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            # The text tells 0.0 from -0.0.
-            alike = value == self.default or (
-                type(value) is float and math.isnan(value)
-            )
-            return alike and str(value) == str(self.default)
-        return False
-
-
-def _listed(values: Any) -> Any:
-    return _Absent() if values is None else values
 
 
 _MAX_DEPTH = 100
@@ -343,6 +375,7 @@ class _Unknown:
 
 
 _Other = TypeVar("_Other")
+_FromJson = Callable[["_TextReader", _Json], _T]
 
 
 class _TextReader(_Nesting):
@@ -353,20 +386,25 @@ class _TextReader(_Nesting):
         """A blank object, and its JSON with the keys checked."""
         spec, result = cls._spec, _new(cls)
         result._extras = ()
-        if type(json) is list and len(json) == len(spec.fields):
-            json = {field.key: value for field, value in zip(spec.fields, json)}
-        elif type(json) is not dict:
-            raise _expected(f"an object ({cls.__name__})", json)
-        if not spec.keys.issuperset(json):
-            for key in json:
-                if key == "$unknown":
-                    result._extras = self.unknown(json[key])
-                elif key not in spec.keys and key != "$schema":
-                    raise _misspelt(f"{cls.__name__} has no field", key, spec.keys)
+        if type(json) is not dict or not spec.keys.issuperset(json):
+            json = self.unusual(result, json)
         for field in spec.required:
             if json.get(field.key) is None and "$unknown" not in json:
                 raise _Mistake(_MISSING, field.key)
         return result, json
+
+    def unusual(self, result: _Object, json: _Json) -> _Json:
+        spec, name = result._spec, type(result).__name__
+        if type(json) is list and len(json) == len(spec.fields):
+            return {field.key: value for field, value in zip(spec.fields, json)}
+        if type(json) is not dict:
+            raise _expected(f"an object ({name})", json)
+        for key in json:
+            if key == "$unknown":
+                result._extras = self.unknown(json[key])
+            elif key not in spec.keys and key != "$schema":
+                raise _misspelt(f"{name} has no field", key, spec.keys)
+        return json
 
     def unknown(self, json: _Json) -> tuple[object, ...]:
         notes = json if type(json) is list else [json]
@@ -404,26 +442,41 @@ class _TextReader(_Nesting):
         typed: _AnyObject | None = child
         return typed
 
-    def children(self, json: _Json, key: str, cls: type[_AnyObject]) -> Any:
-        return self.values(json, key, cls._spec.kind)
-
-    def values(self, json: _Json, key: str, kind: _Kind[_T]) -> Any:
+    def values(self, json: _Json, key: str, decode: _FromJson[_T]) -> Any:
         values = json.get(key)
         try:
-            return _Absent() if values is None else self.each(values, kind)
+            return _Absent() if values is None else self.each(values, decode)
         except _Mistake as mistake:
             raise mistake.within(key)
 
-    def each(self, json: _Json, kind: _Kind[_T]) -> list[_T]:
+    def each(self, json: _Json, decode: _FromJson[_T]) -> list[_T]:
         if type(json) is not list:
             raise _expected("an array", json)
         values: list[_T] = []
         try:
             for item in json:
-                values.append(kind.from_json(self, item))
+                values.append(decode(self, item))
         except _Mistake as mistake:
             raise mistake.within(len(values))
         return values
+
+
+def _row(field: _Field, colon: str) -> tuple[Any, ...]:
+    """What writing a field needs, looked up once."""
+    # A value of this type can equal the default without being it, as 0 cannot.
+    twin = type(field.default)
+    unique = twin not in (int, float, str, _Absent) or (
+        twin is int and not field.default
+    )
+    label = f'"{field.key}"{colon}'
+    return (
+        field.get,
+        field.default,
+        None if unique else twin,
+        label,
+        field.kind.to_json,
+        field,
+    )
 
 
 class _TextWriter(_Nesting):
@@ -438,49 +491,56 @@ class _TextWriter(_Nesting):
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
+        self.levels: dict[str, tuple[str, str]] = {}
         self.comma, self.colon = (",", ":") if indent is None else (", ", ": ")
 
     def flush(self) -> None:
         self.sink("".join(self.chunks))
         self.chunks.clear()
 
+    def indent(self) -> tuple[str, str]:
+        """What starts a line one level down, without and with a comma before it."""
+        inner = self.newline + self.step
+        level = self.levels[self.newline] = inner, "," + inner
+        return level
+
     def members(self, lead: str, value: _Object) -> None:
-        outer, colon = self.newline, self.colon
-        inner = self.newline = outer + self.step
+        outer, spec = self.newline, value._spec
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline = inner
         opening = before = f"{lead}{{{inner}"
-        between = "," + inner
-        if value._recursive:
+        for field in spec.required:
+            if field.omits(field.get(value)) and not value._extras:
+                raise _Mistake(_MISSING, field.name)
+        if spec.recursive:
             self.enter()
-        for field in value._spec.fields:
-            item = field.get(value)
-            if item is field.default or (
-                type(item) is field.plain
-                and (item == field.default or field.plain is float)  # Perhaps NaN.
-                and field.omits(item)
-            ):
-                if field.required and not value._extras:
-                    raise _Mistake(_MISSING, field.name)
+        rows = spec.rows.get(self.colon)
+        if rows is None:
+            rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
+        for get, default, twin, label, to_json, field in rows:
+            item = get(value)
+            if item is default or (type(item) is twin and field.omits(item)):
                 continue
             try:
-                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+                to_json(self, before + label, item)
             except _Mistake as mistake:
                 raise mistake.within(field.name)
             before = between
-        if value._recursive:
+        if spec.recursive:
             self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
                 listed = self.comma.join(notes)
-                self.chunks.append(f'{before}"$unknown"{colon}[{listed}]')
+                self.chunks.append(f'{before}"$unknown"{self.colon}[{listed}]')
                 before = between
         self.newline = outer
         self.chunks.append(lead + "{}" if before is opening else outer + "}")
 
     def array(self, lead: str, values: Any, kind: _Kind[Any]) -> None:
         outer = self.newline
-        inner = self.newline = outer + self.step
-        before, between = f"{lead}[{inner}", "," + inner
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline, before = inner, f"{lead}[{inner}"
         for index, value in enumerate(values):
             try:
                 kind.to_json(self, before, value)
@@ -522,6 +582,7 @@ class _Scalar(_Kind[_T]):
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
         same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.runs: dict[int, struct.Struct] = {}
         self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
@@ -536,11 +597,24 @@ class _Scalar(_Kind[_T]):
     def read_all(self, data: memoryview) -> list[Any]:
         if self.native and data:
             return data.cast(self.native).tolist()
-        order, count = self.code[0], len(data) // self.size
-        return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
+        return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return struct.pack(f"{self.code[0]}{len(values)}{self.code[1]}", *values)
+        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+
+    def run(self, count: int) -> struct.Struct:
+        """The format of several values. Short ones are kept in `runs`."""
+        packer = self.runs.get(count)
+        if packer is None:
+            packer = struct.Struct(f"{self.code[0]}{count}{self.code[1]}")
+            if count <= 64:
+                self.runs[count] = packer
+        return packer
+
+    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+        """The value at a key of an object. Subclasses take the usual ones at once."""
+        reader = _TextReader()
+        return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
         """The JSON of some values that are known to fit."""
@@ -564,13 +638,17 @@ class _Integer(_Scalar[int]):
         return int(number)
 
     def from_json(self, reader: _TextReader, json: _Json) -> int:
-        if type(json) is int and self.low <= json <= self.high:
-            return json
         if type(json) is bool:
             raise _expected("an integer", json)
         if type(json) is str:
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
+
+    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+        value = json.get(key, default)
+        if type(value) is int and self.low <= value <= self.high:
+            return value
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -587,9 +665,6 @@ class _Float(_Scalar[float]):
         return rounded
 
     def from_json(self, reader: _TextReader, json: _Json) -> float:
-        if type(json) is float and -3e38 < json < 3e38:
-            rounded: float = self.unpack(self.pack(json))[0]
-            return rounded
         number = _number(json) if type(json) is str else json
         if type(number) not in (float, int):
             raise _expected("a number", number)
@@ -597,6 +672,15 @@ class _Float(_Scalar[float]):
             return self.convert(number)
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
+
+    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is float and -3e38 < value < 3e38:
+            rounded: float = self.unpack(self.pack(value))[0]
+            return rounded
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -648,6 +732,10 @@ class _Bool(_Scalar[bool]):
         if type(json) is str and type(_number(json)) is not int:
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
+
+    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+        value = json.get(key, default)
+        return value if type(value) is bool else super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
@@ -760,6 +848,15 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
+    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is str and value in self.by_key:
+            named: _Member = self.by_key[value]
+            return named
+        return super().member(json, key, default)
+
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None
         writer.chunks.append(lead + (label or self.label(self.base.convert(value))))
@@ -811,7 +908,7 @@ class _List(_Kind[list[_T]]):
         return _sequence(value)
 
     def from_json(self, reader: _TextReader, json: _Json) -> list[_T]:
-        return reader.each(json, self.element)
+        return reader.each(json, self.element.from_json)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.array(lead, _sequence(value), self.element)
@@ -853,7 +950,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_count", "_data", "_kind", "_word")
-    _data: Any  # bytes or a memoryview
+    _data: Any  # Any buffer of bytes.
     _kind: _Scalar[_T]
     _word: _Index  # The one before the first element, which a reader has at hand.
     _count: _Index
@@ -934,7 +1031,10 @@ class _Vector(Generic[_T]):
             raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
-        return self._kind.read_all(self._bytes())
+        if self._count > 16:
+            return self._kind.read_all(self._bytes())
+        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
         return list[object](self).index(value)
@@ -946,17 +1046,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._word = -1
-    vector._count = len(data) // kind.size
+    vector._count = count
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data))
+    return _vector(kind(name, code), data, len(data) // struct.calcsize(code))
 
 
 class _Numbers(_Kind[_T]):
@@ -978,7 +1078,7 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data)
+            values: Any = _vector(self.element, data, len(data) // self.width)
         else:
             values = data.cast("b") if self.signed else data
         typed: _T = values
@@ -1024,23 +1124,43 @@ class _Numbers(_Kind[_T]):
         return self.over(self.pack(value))
 
     def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        if type(json) is not list:
-            raise _expected("an array", json)
         try:
-            if self.json_types.issuperset(map(type, json)):
-                if len(json) > _BLOCK:
-                    return self.convert(json)
-                return self.over(memoryview(bytearray(self.element.pack_all(json))))
-        except (OverflowError, struct.error, _Mistake):
+            if type(json) is list and self.json_types.issuperset(map(type, json)):
+                return self.convert(json)
+        except _Mistake:
             pass  # One at a time, the culprit is named, or a float overflows to inf.
-        return self.convert(reader.each(json, self.element))
+        return self.convert(reader.each(json, self.element.from_json))
+
+    def member(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. A short one is packed at once."""
+        values = json.get(key)
+        if values is None:
+            return self.absent
+        run = self.element.runs.get(len(values)) if type(values) is list else None
+        try:
+            if run and self.json_types.issuperset(map(type, values)):
+                data = bytearray(run.pack(*values))
+                if self.width == 1:
+                    return self.over(memoryview(data))
+                vector: Any = _vector(self.element, data, len(values))
+                typed: _T = vector
+                return typed
+        except (OverflowError, struct.error):
+            pass
+        return _TextReader().value(json, key, self, self.absent)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        data = self.pack(value)
-        if len(data) <= 16 * self.width:
-            writer.chunks.append(f"{lead}[{writer.comma.join(self.texts(data))}]")
+        if type(value) is memoryview:
+            ready = (value.format, value.strides) == self.raw
         else:
-            writer.rows(lead, map(self.texts, _blocks(data)))
+            ready = type(value) is _Vector and value._kind is self.element
+        if not ready:
+            value = self.convert(value)
+        if len(value) <= 16:
+            texts = self.element.texts(value.tolist())
+            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        else:
+            writer.rows(lead, map(self.texts, _blocks(self.pack(value))))
 
     def texts(self, data: memoryview) -> list[str]:
         return self.element.texts(self.element.read_all(data))
@@ -1349,6 +1469,8 @@ class _Spec:
         self.keys = frozenset(field.key for field in self.fields)
         self.required = tuple(field for field in self.fields if field.required)
         self.kind: _Child[Any] = _Child(lambda: cls)
+        self.recursive: bool = cls._recursive
+        self.rows: dict[str, list[tuple[Any, ...]]] = {}  # For the JSON writer.
 
 
 class _Object:
@@ -1366,8 +1488,14 @@ class _Object:
         cls: type[_AnyObject], text: str | bytes
     ) -> _AnyObject:
         """Decodes JSON, strict or in flatc's dialect."""
+
+        def build() -> Any:
+            return cls.decode_text(_TextReader(), _parse(text))
+
         try:
-            result: _AnyObject = cls._spec.kind.from_json(_TextReader(), _parse(text))
+            result: _AnyObject = (
+                _uncollected(build) if len(text) > _LARGE_INPUT else build()
+            )
         except _Mistake as mistake:
             raise DecodeError(str(mistake), mistake.path) from None
         except RecursionError:
@@ -2029,6 +2157,12 @@ class _String(_Kind[str]):
         if type(json) is str and json.startswith(_BARE):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
+
+    def member(self, json: _Json, key: str) -> str | None:
+        value = json.get(key)
+        if value is None or (type(value) is str and value.isascii()):
+            return value
+        return _TextReader().value(json, key, self, None)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         text = value if str.isascii(value) else self.convert(value)
@@ -3557,19 +3691,14 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
-    # The collector would scan the growing tree again and again, and find no garbage.
-    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        if paused:
-            gc.disable()
+        if reader.size > _LARGE_INPUT:
+            return _uncollected(partial(_decode_at, cls, reader, position))
         return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
-    finally:
-        if paused:
-            gc.enable()
 
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
@@ -4122,9 +4251,9 @@ class Version(_Struct):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Version:
         self, json = reader.begin(Version, json)
-        self.major_ = reader.required(json, "major_", _UBYTE)
-        self.minor_ = reader.required(json, "minor_", _UBYTE)
-        self.sub_minor = reader.required(json, "sub_minor", _UBYTE)
+        self.major_ = _UBYTE.member(json, "major_")
+        self.minor_ = _UBYTE.member(json, "minor_")
+        self.sub_minor = _UBYTE.member(json, "sub_minor")
         return self
 
     def _pack(self) -> bytes:
@@ -4157,8 +4286,8 @@ class FloatAttr(_Table["FloatAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FloatAttr:
         self, json = reader.begin(FloatAttr, json)
-        self.key = reader.value(json, "key", _STRING, None)
-        self.value = reader.value(json, "value", _FLOAT, 0.0)
+        self.key = _STRING.member(json, "key")
+        self.value = _FLOAT.member(json, "value", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4207,8 +4336,8 @@ class BoolAttr(_Table["BoolAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> BoolAttr:
         self, json = reader.begin(BoolAttr, json)
-        self.key = reader.value(json, "key", _STRING, None)
-        self.value = reader.value(json, "value", _BOOL, False)
+        self.key = _STRING.member(json, "key")
+        self.value = _BOOL.member(json, "value", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4257,8 +4386,8 @@ class IntAttr(_Table["IntAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> IntAttr:
         self, json = reader.begin(IntAttr, json)
-        self.key = reader.value(json, "key", _STRING, None)
-        self.value = reader.value(json, "value", _INT, 0)
+        self.key = _STRING.member(json, "key")
+        self.value = _INT.member(json, "value", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4307,8 +4436,8 @@ class StrAttr(_Table["StrAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> StrAttr:
         self, json = reader.begin(StrAttr, json)
-        self.key = reader.value(json, "key", _STRING, None)
-        self.value = reader.value(json, "value", _STRING, None)
+        self.key = _STRING.member(json, "key")
+        self.value = _STRING.member(json, "value")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4362,8 +4491,8 @@ class FloatArrayAttr(_Table["FloatArrayAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FloatArrayAttr:
         self, json = reader.begin(FloatArrayAttr, json)
-        self.key = reader.value(json, "key", _STRING, None)
-        self.value = reader.value(json, "value", _FLOATS, _FLOATS.absent)
+        self.key = _STRING.member(json, "key")
+        self.value = _FLOATS.member(json, "value")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4415,8 +4544,8 @@ class IntArrayAttr(_Table["IntArrayAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> IntArrayAttr:
         self, json = reader.begin(IntArrayAttr, json)
-        self.key = reader.value(json, "key", _STRING, None)
-        self.value = reader.value(json, "value", _INTS, _INTS.absent)
+        self.key = _STRING.member(json, "key")
+        self.value = _INTS.member(json, "value")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4574,7 +4703,7 @@ class Parameter(_Table["ParameterView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Parameter:
         self, json = reader.begin(Parameter, json)
-        self.attributes = reader.children(json, "attributes", Attribute)
+        self.attributes = reader.values(json, "attributes", Attribute.decode_text)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4614,7 +4743,7 @@ class Shape(_Table["ShapeView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Shape:
         self, json = reader.begin(Shape, json)
-        self.dim = reader.value(json, "dim", _LONGS, _LONGS.absent)
+        self.dim = _LONGS.member(json, "dim")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4672,11 +4801,11 @@ class QuantInfo(_Table["QuantInfoView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> QuantInfo:
         self, json = reader.begin(QuantInfo, json)
-        self.type = reader.value(json, "type", _QuantType, QuantType.NONE)
-        self.max_value = reader.value(json, "max_value", _FLOAT, 0.0)
-        self.min_value = reader.value(json, "min_value", _FLOAT, 0.0)
-        self.zero_point = reader.value(json, "zero_point", _FLOAT, 0.0)
-        self.qscale = reader.value(json, "qscale", _FLOAT, 0.0)
+        self.type = _QuantType.member(json, "type", QuantType.NONE)
+        self.max_value = _FLOAT.member(json, "max_value", 0.0)
+        self.min_value = _FLOAT.member(json, "min_value", 0.0)
+        self.zero_point = _FLOAT.member(json, "zero_point", 0.0)
+        self.qscale = _FLOAT.member(json, "qscale", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4797,19 +4926,19 @@ class Tensor(_Table["TensorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Tensor:
         self, json = reader.begin(Tensor, json)
-        self.tensor_id = reader.value(json, "tensor_id", _UINT, 0)
-        self.name = reader.present("name", reader.value(json, "name", _STRING, None))
-        self.offset = reader.value(json, "offset", _LONG, 0)
-        self.dtype = reader.value(json, "dtype", _DType, DType.FP32)
+        self.tensor_id = _UINT.member(json, "tensor_id", 0)
+        self.name = reader.present("name", _STRING.member(json, "name"))
+        self.offset = _LONG.member(json, "offset", 0)
+        self.dtype = _DType.member(json, "dtype", DType.FP32)
         self.shape = reader.present("shape", reader.child(json, "shape", Shape))
         self.stride = reader.child(json, "stride", Shape)
         self.quant = reader.child(json, "quant", QuantInfo)
-        self.overwrote = reader.value(json, "overwrote", _BOOL, False)
-        self.scale = reader.value(json, "scale", _FLOATS, _FLOATS.absent)
-        self.mean = reader.value(json, "mean", _FLOATS, _FLOATS.absent)
-        self.pixel_format = reader.value(json, "pixel_format", _STRING, None)
-        self.aligned = reader.value(json, "aligned", _BOOL, False)
-        self.size = reader.value(json, "size", _UINT, 0)
+        self.overwrote = _BOOL.member(json, "overwrote", False)
+        self.scale = _FLOATS.member(json, "scale")
+        self.mean = _FLOATS.member(json, "mean")
+        self.pixel_format = _STRING.member(json, "pixel_format")
+        self.aligned = _BOOL.member(json, "aligned", False)
+        self.size = _UINT.member(json, "size", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4930,11 +5059,11 @@ class Weight(_Table["WeightView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Weight:
         self, json = reader.begin(Weight, json)
-        self.name = reader.value(json, "name", _STRING, None)
-        self.offset = reader.value(json, "offset", _LONG, 0)
-        self.size = reader.value(json, "size", _UINT, 0)
+        self.name = _STRING.member(json, "name")
+        self.offset = _LONG.member(json, "offset", 0)
+        self.size = _UINT.member(json, "size", 0)
         self.shape = reader.child(json, "shape", Shape)
-        self.type = reader.value(json, "type", _DType, DType.FP32)
+        self.type = _DType.member(json, "type", DType.FP32)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5000,8 +5129,8 @@ class TpuRoutine(_Table["TpuRoutineView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TpuRoutine:
         self, json = reader.begin(TpuRoutine, json)
-        self.cmdbuf_section = reader.value(json, "cmdbuf_section", _STRING, None)
-        self.dmabuf_section = reader.value(json, "dmabuf_section", _STRING, None)
+        self.cmdbuf_section = _STRING.member(json, "cmdbuf_section")
+        self.dmabuf_section = _STRING.member(json, "dmabuf_section")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5054,7 +5183,7 @@ class CpuRoutine(_Table["CpuRoutineView"]):
     def decode_text(reader: _TextReader, json: _Json) -> CpuRoutine:
         self, json = reader.begin(CpuRoutine, json)
         self.function_section = reader.present(
-            "function_section", reader.value(json, "function_section", _STRING, None)
+            "function_section", _STRING.member(json, "function_section")
         )
         self.function_args = reader.present(
             "function_args", reader.child(json, "function_args", Parameter)
@@ -5130,9 +5259,9 @@ class Routine(_Table["RoutineView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Routine:
         self, json = reader.begin(Routine, json)
-        self.type = reader.value(json, "type", _RoutineType, RoutineType.TPU)
-        self.in_tensors = reader.values(json, "in_tensors", _STRING)
-        self.out_tensors = reader.values(json, "out_tensors", _STRING)
+        self.type = _RoutineType.member(json, "type", RoutineType.TPU)
+        self.in_tensors = reader.values(json, "in_tensors", _STRING.from_json)
+        self.out_tensors = reader.values(json, "out_tensors", _STRING.from_json)
         self.tpu_routine = reader.child(json, "tpu_routine", TpuRoutine)
         self.cpu_routine = reader.child(json, "cpu_routine", CpuRoutine)
         return self
@@ -5232,14 +5361,14 @@ class Program(_Table["ProgramView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Program:
         self, json = reader.begin(Program, json)
-        self.batch_num = reader.value(json, "batch_num", _UINT, 0)
-        self.neuron_size = reader.value(json, "neuron_size", _UINT, 0)
-        self.input_tensors = reader.values(json, "input_tensors", _STRING)
-        self.output_tensors = reader.values(json, "output_tensors", _STRING)
-        self.tensor_map = reader.children(json, "tensor_map", Tensor)
-        self.routines = reader.children(json, "routines", Routine)
-        self.shared_gmem = reader.value(json, "shared_gmem", _UINT, 0)
-        self.private_gmem = reader.value(json, "private_gmem", _UINT, 0)
+        self.batch_num = _UINT.member(json, "batch_num", 0)
+        self.neuron_size = _UINT.member(json, "neuron_size", 0)
+        self.input_tensors = reader.values(json, "input_tensors", _STRING.from_json)
+        self.output_tensors = reader.values(json, "output_tensors", _STRING.from_json)
+        self.tensor_map = reader.values(json, "tensor_map", Tensor.decode_text)
+        self.routines = reader.values(json, "routines", Routine.decode_text)
+        self.shared_gmem = _UINT.member(json, "shared_gmem", 0)
+        self.private_gmem = _UINT.member(json, "private_gmem", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5352,13 +5481,13 @@ class Section(_Table["SectionView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Section:
         self, json = reader.begin(Section, json)
-        self.type = reader.value(json, "type", _SectionType, SectionType.WEIGHT)
-        self.name = reader.present("name", reader.value(json, "name", _STRING, None))
-        self.size = reader.value(json, "size", _UINT, 0)
-        self.offset = reader.value(json, "offset", _UINT, 0)
-        self.encrypt = reader.value(json, "encrypt", _BOOL, False)
-        self.compress = reader.value(json, "compress", _BOOL, False)
-        self.decompressed_size = reader.value(json, "decompressed_size", _UINT, 0)
+        self.type = _SectionType.member(json, "type", SectionType.WEIGHT)
+        self.name = reader.present("name", _STRING.member(json, "name"))
+        self.size = _UINT.member(json, "size", 0)
+        self.offset = _UINT.member(json, "offset", 0)
+        self.encrypt = _BOOL.member(json, "encrypt", False)
+        self.compress = _BOOL.member(json, "compress", False)
+        self.decompressed_size = _UINT.member(json, "decompressed_size", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5444,12 +5573,12 @@ class PreProcessHints(_Table["PreProcessHintsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PreProcessHints:
         self, json = reader.begin(PreProcessHints, json)
-        self.color = reader.value(json, "color", _STRING, None)
-        self.raw_scale = reader.value(json, "raw_scale", _FLOAT, 0.0)
-        self.mean = reader.value(json, "mean", _STRING, None)
-        self.std = reader.value(json, "std", _STRING, None)
-        self.input_scale = reader.value(json, "input_scale", _FLOAT, 0.0)
-        self.data_format = reader.value(json, "data_format", _STRING, None)
+        self.color = _STRING.member(json, "color")
+        self.raw_scale = _FLOAT.member(json, "raw_scale", 0.0)
+        self.mean = _STRING.member(json, "mean")
+        self.std = _STRING.member(json, "std")
+        self.input_scale = _FLOAT.member(json, "input_scale", 0.0)
+        self.data_format = _STRING.member(json, "data_format")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5515,7 +5644,7 @@ class PostProcessHints(_Table["PostProcessHintsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PostProcessHints:
         self, json = reader.begin(PostProcessHints, json)
-        self.done_softmax = reader.value(json, "done_softmax", _BOOL, False)
+        self.done_softmax = _BOOL.member(json, "done_softmax", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5609,17 +5738,17 @@ class Model(_Table["ModelView"]):
     def decode_text(reader: _TextReader, json: _Json) -> Model:
         self, json = reader.begin(Model, json)
         self.version = reader.present("version", reader.child(json, "version", Version))
-        self.name = reader.present("name", reader.value(json, "name", _STRING, None))
-        self.build_time = reader.value(json, "build_time", _STRING, None)
+        self.name = reader.present("name", _STRING.member(json, "name"))
+        self.build_time = _STRING.member(json, "build_time")
         self.preprocess_hints = reader.child(json, "preprocess_hints", PreProcessHints)
         self.postprocess_hints = reader.child(
             json, "postprocess_hints", PostProcessHints
         )
-        self.weight_map = reader.children(json, "weight_map", Weight)
-        self.programs = reader.children(json, "programs", Program)
-        self.sections = reader.children(json, "sections", Section)
-        self.target = reader.value(json, "target", _STRING, None)
-        self.mlir_version = reader.value(json, "mlir_version", _STRING, None)
+        self.weight_map = reader.values(json, "weight_map", Weight.decode_text)
+        self.programs = reader.values(json, "programs", Program.decode_text)
+        self.sections = reader.values(json, "sections", Section.decode_text)
+        self.target = _STRING.member(json, "target")
+        self.mlir_version = _STRING.member(json, "mlir_version")
         return self
 
     def _write(self, writer: _Writer) -> _Index:

@@ -9,6 +9,7 @@ The runtime comes first; the schema's own types follow it.
 
 from __future__ import annotations
 
+import gc
 import math
 import operator
 import os
@@ -24,6 +25,89 @@ from itertools import chain, repeat
 from types import GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _Either
+
+_T = TypeVar("_T")
+_Json = Any
+_Buffer = Any  # bytes, bytearray, memoryview, mmap or the like.
+# In `list[T] | _ArrayLike` a read is typed as a list, and any sequence may be assigned.
+_ArrayLike = Any
+_NO_DEFAULT: Any = object()
+_UNSET: Any = None  # A required field that has yet to be given.
+_new = object.__new__
+# A list that stands for a vector which was neither read nor given.
+_Absent: Any = type("_Absent", (list,), {"__slots__": (), "__module__": __name__})
+
+
+class _Kind(Generic[_T]):
+    """A type of value, apart from how a format stores it."""
+
+    name = ""
+
+    def convert(self, value: Any) -> Any:
+        """The value in its usual Python type; raises if it does not fit."""
+        raise NotImplementedError
+
+    def from_json(self, reader: _TextReader, json: _Json) -> _T:
+        raise NotImplementedError
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        """Writes `lead` and then the value."""
+        raise NotImplementedError
+
+    def same(self, left: Any, right: Any) -> bool:
+        return bool(left == right)
+
+    def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
+        """The step to, kind of and value of each thing that the value holds."""
+        return ()
+
+
+class _Field:
+    """A field: `name` is its attribute, and `key` its spelling in schema and JSON."""
+
+    def __init__(self, kind: _Kind[Any], default: Any = _NO_DEFAULT) -> None:
+        self.kind = kind
+        self.default = default
+        self.required = default is _NO_DEFAULT
+        self.name = self.key = ""
+        self.get: Callable[[Any], Any] = id
+
+    def named(self, name: str, key: str = "") -> _Field:
+        self.name, self.key = name, key or self.key or name
+        self.get = operator.attrgetter(name)
+        return self
+
+    def omits(self, value: Any) -> bool:
+        """Is this value the same as leaving the field out?"""
+        default = self.default
+        if value is default or (type(value) is _Absent and not value):
+            return True
+        if type(value) is not type(default):
+            return False
+        if type(value) is float:
+            if value == default:
+                return math.copysign(1.0, value) == math.copysign(1.0, default)
+            return math.isnan(value) and math.isnan(default)
+        return isinstance(value, (int, str)) and bool(value == default)
+
+
+def _listed(values: Any) -> Any:
+    return _Absent() if values is None else values
+
+
+_LARGE_INPUT = 1 << 16
+
+
+def _uncollected(build: Callable[[], _T]) -> _T:
+    """The collector would scan a growing tree again and again, and find no garbage."""
+    if not gc.isenabled():
+        return build()
+    gc.disable()
+    try:
+        return build()
+    finally:
+        gc.enable()
+
 
 _MISSING = "this required field is missing"
 
@@ -103,6 +187,8 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# No key ends before this colon, which follows plain text or an escaped quote.
+_COLON_IN_STRING = r':(?: (?<!["\s]:) | (?<=[^\\]\\":) )'
 # An array of decimal numbers is nearly always strict, so it is tried as it stands.
 _BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
@@ -192,6 +278,25 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+def _loads(text: str) -> Any:
+    """Parses strict JSON. A key that appears twice leaves a colon unaccounted for."""
+    import json
+
+    members = 0
+
+    def count(found: dict[str, Any]) -> dict[str, Any]:
+        nonlocal members
+        members += len(found)
+        return found
+
+    value = json.loads(text, object_hook=count)
+    spare = text.count(":") - members
+    if spare and spare != len(_pattern(_COLON_IN_STRING).findall(text)):
+        del value
+        return json.loads(text, object_pairs_hook=_members)
+    return value
+
+
 def _parse(text: str | bytes) -> Any:
     import json
 
@@ -201,15 +306,15 @@ def _parse(text: str | bytes) -> Any:
             text = str(text, json.detect_encoding(start), "surrogateescape")
         text = text.removeprefix("\ufeff")
         try:
-            return json.loads(text, object_pairs_hook=_members)
+            return _loads(text)
         except json.JSONDecodeError:
             pass
         try:
             strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
         except json.JSONDecodeError:
             strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
     except RecursionError:
@@ -221,78 +326,6 @@ def _parse(text: str | bytes) -> Any:
     if not hint and (min(start, default=32) < 9 or isinstance(text, bytes)):
         hint = "; this looks like binary data, which create and `flatbind dump` read"
     raise DecodeError(reason + hint)
-
-
-_T = TypeVar("_T")
-_Json = Any
-_Buffer = Any  # bytes, bytearray, memoryview, mmap or the like.
-# In `list[T] | _ArrayLike` a read is typed as a list, and any sequence may be assigned.
-_ArrayLike = Any
-_NO_DEFAULT: Any = object()
-_UNSET: Any = None  # A required field that has yet to be given.
-_new = object.__new__
-# A list that stands for a vector which was neither read nor given.
-_Absent: Any = type("_Absent", (list,), {"__slots__": (), "__module__": __name__})
-
-
-class _Kind(Generic[_T]):
-    """A type of value, apart from how a format stores it."""
-
-    name = ""
-
-    def convert(self, value: Any) -> Any:
-        """The value in its usual Python type; raises if it does not fit."""
-        raise NotImplementedError
-
-    def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        raise NotImplementedError
-
-    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        """Writes `lead` and then the value."""
-        raise NotImplementedError
-
-    def same(self, left: Any, right: Any) -> bool:
-        return bool(left == right)
-
-    def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
-        """The step to, kind of and value of each thing that the value holds."""
-        return ()
-
-
-class _Field:
-    """A field: `name` is its attribute, and `key` its spelling in schema and JSON."""
-
-    def __init__(self, kind: _Kind[Any], default: Any = _NO_DEFAULT) -> None:
-        self.kind = kind
-        self.default = default
-        self.required = default is _NO_DEFAULT
-        # Values of this type can equal the default without being it.
-        self.plain = (
-            type(default) if isinstance(default, (int, float, str, list)) else None
-        )
-        self.name = self.key = ""
-        self.get: Callable[[Any], Any] = id
-
-    def named(self, name: str, key: str = "") -> _Field:
-        self.name, self.key = name, key or self.key or name
-        self.get = operator.attrgetter(name)
-        return self
-
-    def omits(self, value: Any) -> bool:
-        """Is this value the same as leaving the field out?"""
-        if value is self.default or (type(value) is _Absent and not value):
-            return True
-        if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            # The text tells 0.0 from -0.0.
-            alike = value == self.default or (
-                type(value) is float and math.isnan(value)
-            )
-            return alike and str(value) == str(self.default)
-        return False
-
-
-def _listed(values: Any) -> Any:
-    return _Absent() if values is None else values
 
 
 _MAX_DEPTH = 100
@@ -341,6 +374,7 @@ class _Unknown:
 
 
 _Other = TypeVar("_Other")
+_FromJson = Callable[["_TextReader", _Json], _T]
 
 
 class _TextReader(_Nesting):
@@ -351,20 +385,25 @@ class _TextReader(_Nesting):
         """A blank object, and its JSON with the keys checked."""
         spec, result = cls._spec, _new(cls)
         result._extras = ()
-        if type(json) is list and len(json) == len(spec.fields):
-            json = {field.key: value for field, value in zip(spec.fields, json)}
-        elif type(json) is not dict:
-            raise _expected(f"an object ({cls.__name__})", json)
-        if not spec.keys.issuperset(json):
-            for key in json:
-                if key == "$unknown":
-                    result._extras = self.unknown(json[key])
-                elif key not in spec.keys and key != "$schema":
-                    raise _misspelt(f"{cls.__name__} has no field", key, spec.keys)
+        if type(json) is not dict or not spec.keys.issuperset(json):
+            json = self.unusual(result, json)
         for field in spec.required:
             if json.get(field.key) is None and "$unknown" not in json:
                 raise _Mistake(_MISSING, field.key)
         return result, json
+
+    def unusual(self, result: _Object, json: _Json) -> _Json:
+        spec, name = result._spec, type(result).__name__
+        if type(json) is list and len(json) == len(spec.fields):
+            return {field.key: value for field, value in zip(spec.fields, json)}
+        if type(json) is not dict:
+            raise _expected(f"an object ({name})", json)
+        for key in json:
+            if key == "$unknown":
+                result._extras = self.unknown(json[key])
+            elif key not in spec.keys and key != "$schema":
+                raise _misspelt(f"{name} has no field", key, spec.keys)
+        return json
 
     def unknown(self, json: _Json) -> tuple[object, ...]:
         notes = json if type(json) is list else [json]
@@ -402,26 +441,41 @@ class _TextReader(_Nesting):
         typed: _AnyObject | None = child
         return typed
 
-    def children(self, json: _Json, key: str, cls: type[_AnyObject]) -> Any:
-        return self.values(json, key, cls._spec.kind)
-
-    def values(self, json: _Json, key: str, kind: _Kind[_T]) -> Any:
+    def values(self, json: _Json, key: str, decode: _FromJson[_T]) -> Any:
         values = json.get(key)
         try:
-            return _Absent() if values is None else self.each(values, kind)
+            return _Absent() if values is None else self.each(values, decode)
         except _Mistake as mistake:
             raise mistake.within(key)
 
-    def each(self, json: _Json, kind: _Kind[_T]) -> list[_T]:
+    def each(self, json: _Json, decode: _FromJson[_T]) -> list[_T]:
         if type(json) is not list:
             raise _expected("an array", json)
         values: list[_T] = []
         try:
             for item in json:
-                values.append(kind.from_json(self, item))
+                values.append(decode(self, item))
         except _Mistake as mistake:
             raise mistake.within(len(values))
         return values
+
+
+def _row(field: _Field, colon: str) -> tuple[Any, ...]:
+    """What writing a field needs, looked up once."""
+    # A value of this type can equal the default without being it, as 0 cannot.
+    twin = type(field.default)
+    unique = twin not in (int, float, str, _Absent) or (
+        twin is int and not field.default
+    )
+    label = f'"{field.key}"{colon}'
+    return (
+        field.get,
+        field.default,
+        None if unique else twin,
+        label,
+        field.kind.to_json,
+        field,
+    )
 
 
 class _TextWriter(_Nesting):
@@ -436,49 +490,56 @@ class _TextWriter(_Nesting):
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
+        self.levels: dict[str, tuple[str, str]] = {}
         self.comma, self.colon = (",", ":") if indent is None else (", ", ": ")
 
     def flush(self) -> None:
         self.sink("".join(self.chunks))
         self.chunks.clear()
 
+    def indent(self) -> tuple[str, str]:
+        """What starts a line one level down, without and with a comma before it."""
+        inner = self.newline + self.step
+        level = self.levels[self.newline] = inner, "," + inner
+        return level
+
     def members(self, lead: str, value: _Object) -> None:
-        outer, colon = self.newline, self.colon
-        inner = self.newline = outer + self.step
+        outer, spec = self.newline, value._spec
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline = inner
         opening = before = f"{lead}{{{inner}"
-        between = "," + inner
-        if value._recursive:
+        for field in spec.required:
+            if field.omits(field.get(value)) and not value._extras:
+                raise _Mistake(_MISSING, field.name)
+        if spec.recursive:
             self.enter()
-        for field in value._spec.fields:
-            item = field.get(value)
-            if item is field.default or (
-                type(item) is field.plain
-                and (item == field.default or field.plain is float)  # Perhaps NaN.
-                and field.omits(item)
-            ):
-                if field.required and not value._extras:
-                    raise _Mistake(_MISSING, field.name)
+        rows = spec.rows.get(self.colon)
+        if rows is None:
+            rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
+        for get, default, twin, label, to_json, field in rows:
+            item = get(value)
+            if item is default or (type(item) is twin and field.omits(item)):
                 continue
             try:
-                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+                to_json(self, before + label, item)
             except _Mistake as mistake:
                 raise mistake.within(field.name)
             before = between
-        if value._recursive:
+        if spec.recursive:
             self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
                 listed = self.comma.join(notes)
-                self.chunks.append(f'{before}"$unknown"{colon}[{listed}]')
+                self.chunks.append(f'{before}"$unknown"{self.colon}[{listed}]')
                 before = between
         self.newline = outer
         self.chunks.append(lead + "{}" if before is opening else outer + "}")
 
     def array(self, lead: str, values: Any, kind: _Kind[Any]) -> None:
         outer = self.newline
-        inner = self.newline = outer + self.step
-        before, between = f"{lead}[{inner}", "," + inner
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline, before = inner, f"{lead}[{inner}"
         for index, value in enumerate(values):
             try:
                 kind.to_json(self, before, value)
@@ -520,6 +581,7 @@ class _Scalar(_Kind[_T]):
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
         same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.runs: dict[int, struct.Struct] = {}
         self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
@@ -534,11 +596,24 @@ class _Scalar(_Kind[_T]):
     def read_all(self, data: memoryview) -> list[Any]:
         if self.native and data:
             return data.cast(self.native).tolist()
-        order, count = self.code[0], len(data) // self.size
-        return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
+        return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return struct.pack(f"{self.code[0]}{len(values)}{self.code[1]}", *values)
+        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+
+    def run(self, count: int) -> struct.Struct:
+        """The format of several values. Short ones are kept in `runs`."""
+        packer = self.runs.get(count)
+        if packer is None:
+            packer = struct.Struct(f"{self.code[0]}{count}{self.code[1]}")
+            if count <= 64:
+                self.runs[count] = packer
+        return packer
+
+    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+        """The value at a key of an object. Subclasses take the usual ones at once."""
+        reader = _TextReader()
+        return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
         """The JSON of some values that are known to fit."""
@@ -562,13 +637,17 @@ class _Integer(_Scalar[int]):
         return int(number)
 
     def from_json(self, reader: _TextReader, json: _Json) -> int:
-        if type(json) is int and self.low <= json <= self.high:
-            return json
         if type(json) is bool:
             raise _expected("an integer", json)
         if type(json) is str:
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
+
+    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+        value = json.get(key, default)
+        if type(value) is int and self.low <= value <= self.high:
+            return value
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -585,9 +664,6 @@ class _Float(_Scalar[float]):
         return rounded
 
     def from_json(self, reader: _TextReader, json: _Json) -> float:
-        if type(json) is float and -3e38 < json < 3e38:
-            rounded: float = self.unpack(self.pack(json))[0]
-            return rounded
         number = _number(json) if type(json) is str else json
         if type(number) not in (float, int):
             raise _expected("a number", number)
@@ -595,6 +671,15 @@ class _Float(_Scalar[float]):
             return self.convert(number)
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
+
+    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is float and -3e38 < value < 3e38:
+            rounded: float = self.unpack(self.pack(value))[0]
+            return rounded
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -646,6 +731,10 @@ class _Bool(_Scalar[bool]):
         if type(json) is str and type(_number(json)) is not int:
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
+
+    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+        value = json.get(key, default)
+        return value if type(value) is bool else super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
@@ -758,6 +847,15 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
+    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is str and value in self.by_key:
+            named: _Member = self.by_key[value]
+            return named
+        return super().member(json, key, default)
+
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None
         writer.chunks.append(lead + (label or self.label(self.base.convert(value))))
@@ -809,7 +907,7 @@ class _List(_Kind[list[_T]]):
         return _sequence(value)
 
     def from_json(self, reader: _TextReader, json: _Json) -> list[_T]:
-        return reader.each(json, self.element)
+        return reader.each(json, self.element.from_json)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.array(lead, _sequence(value), self.element)
@@ -851,7 +949,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_count", "_data", "_kind", "_word")
-    _data: Any  # bytes or a memoryview
+    _data: Any  # Any buffer of bytes.
     _kind: _Scalar[_T]
     _word: _Index  # The one before the first element, which a reader has at hand.
     _count: _Index
@@ -932,7 +1030,10 @@ class _Vector(Generic[_T]):
             raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
-        return self._kind.read_all(self._bytes())
+        if self._count > 16:
+            return self._kind.read_all(self._bytes())
+        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
         return list[object](self).index(value)
@@ -944,17 +1045,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._word = -1
-    vector._count = len(data) // kind.size
+    vector._count = count
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data))
+    return _vector(kind(name, code), data, len(data) // struct.calcsize(code))
 
 
 class _Numbers(_Kind[_T]):
@@ -976,7 +1077,7 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data)
+            values: Any = _vector(self.element, data, len(data) // self.width)
         else:
             values = data.cast("b") if self.signed else data
         typed: _T = values
@@ -1022,23 +1123,43 @@ class _Numbers(_Kind[_T]):
         return self.over(self.pack(value))
 
     def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        if type(json) is not list:
-            raise _expected("an array", json)
         try:
-            if self.json_types.issuperset(map(type, json)):
-                if len(json) > _BLOCK:
-                    return self.convert(json)
-                return self.over(memoryview(bytearray(self.element.pack_all(json))))
-        except (OverflowError, struct.error, _Mistake):
+            if type(json) is list and self.json_types.issuperset(map(type, json)):
+                return self.convert(json)
+        except _Mistake:
             pass  # One at a time, the culprit is named, or a float overflows to inf.
-        return self.convert(reader.each(json, self.element))
+        return self.convert(reader.each(json, self.element.from_json))
+
+    def member(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. A short one is packed at once."""
+        values = json.get(key)
+        if values is None:
+            return self.absent
+        run = self.element.runs.get(len(values)) if type(values) is list else None
+        try:
+            if run and self.json_types.issuperset(map(type, values)):
+                data = bytearray(run.pack(*values))
+                if self.width == 1:
+                    return self.over(memoryview(data))
+                vector: Any = _vector(self.element, data, len(values))
+                typed: _T = vector
+                return typed
+        except (OverflowError, struct.error):
+            pass
+        return _TextReader().value(json, key, self, self.absent)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        data = self.pack(value)
-        if len(data) <= 16 * self.width:
-            writer.chunks.append(f"{lead}[{writer.comma.join(self.texts(data))}]")
+        if type(value) is memoryview:
+            ready = (value.format, value.strides) == self.raw
         else:
-            writer.rows(lead, map(self.texts, _blocks(data)))
+            ready = type(value) is _Vector and value._kind is self.element
+        if not ready:
+            value = self.convert(value)
+        if len(value) <= 16:
+            texts = self.element.texts(value.tolist())
+            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        else:
+            writer.rows(lead, map(self.texts, _blocks(self.pack(value))))
 
     def texts(self, data: memoryview) -> list[str]:
         return self.element.texts(self.element.read_all(data))
@@ -1083,6 +1204,8 @@ class _Spec:
         self.keys = frozenset(field.key for field in self.fields)
         self.required = tuple(field for field in self.fields if field.required)
         self.kind: _Child[Any] = _Child(lambda: cls)
+        self.recursive: bool = cls._recursive
+        self.rows: dict[str, list[tuple[Any, ...]]] = {}  # For the JSON writer.
 
 
 class _Object:
@@ -1100,8 +1223,14 @@ class _Object:
         cls: type[_AnyObject], text: str | bytes
     ) -> _AnyObject:
         """Decodes JSON, strict or in flatc's dialect."""
+
+        def build() -> Any:
+            return cls.decode_text(_TextReader(), _parse(text))
+
         try:
-            result: _AnyObject = cls._spec.kind.from_json(_TextReader(), _parse(text))
+            result: _AnyObject = (
+                _uncollected(build) if len(text) > _LARGE_INPUT else build()
+            )
         except _Mistake as mistake:
             raise DecodeError(str(mistake), mistake.path) from None
         except RecursionError:
@@ -1345,6 +1474,12 @@ class _String(_Kind[str]):
         if type(json) is str and json.startswith(_BARE):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
+
+    def member(self, json: _Json, key: str) -> str | None:
+        value = json.get(key)
+        if value is None or (type(value) is str and value.isascii()):
+            return value
+        return _TextReader().value(json, key, self, None)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         text = value if str.isascii(value) else self.convert(value)

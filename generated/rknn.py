@@ -21,12 +21,95 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
-from functools import cache
+from functools import cache, partial
 from itertools import chain, repeat
 from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
 from typing import Union as _Either
 from typing import Union as _OneOf
+
+_T = TypeVar("_T")
+_Json = Any
+_Buffer = Any  # bytes, bytearray, memoryview, mmap or the like.
+# In `list[T] | _ArrayLike` a read is typed as a list, and any sequence may be assigned.
+_ArrayLike = Any
+_NO_DEFAULT: Any = object()
+_UNSET: Any = None  # A required field that has yet to be given.
+_new = object.__new__
+# A list that stands for a vector which was neither read nor given.
+_Absent: Any = type("_Absent", (list,), {"__slots__": (), "__module__": __name__})
+
+
+class _Kind(Generic[_T]):
+    """A type of value, apart from how a format stores it."""
+
+    name = ""
+
+    def convert(self, value: Any) -> Any:
+        """The value in its usual Python type; raises if it does not fit."""
+        raise NotImplementedError
+
+    def from_json(self, reader: _TextReader, json: _Json) -> _T:
+        raise NotImplementedError
+
+    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
+        """Writes `lead` and then the value."""
+        raise NotImplementedError
+
+    def same(self, left: Any, right: Any) -> bool:
+        return bool(left == right)
+
+    def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
+        """The step to, kind of and value of each thing that the value holds."""
+        return ()
+
+
+class _Field:
+    """A field: `name` is its attribute, and `key` its spelling in schema and JSON."""
+
+    def __init__(self, kind: _Kind[Any], default: Any = _NO_DEFAULT) -> None:
+        self.kind = kind
+        self.default = default
+        self.required = default is _NO_DEFAULT
+        self.name = self.key = ""
+        self.get: Callable[[Any], Any] = id
+
+    def named(self, name: str, key: str = "") -> _Field:
+        self.name, self.key = name, key or self.key or name
+        self.get = operator.attrgetter(name)
+        return self
+
+    def omits(self, value: Any) -> bool:
+        """Is this value the same as leaving the field out?"""
+        default = self.default
+        if value is default or (type(value) is _Absent and not value):
+            return True
+        if type(value) is not type(default):
+            return False
+        if type(value) is float:
+            if value == default:
+                return math.copysign(1.0, value) == math.copysign(1.0, default)
+            return math.isnan(value) and math.isnan(default)
+        return isinstance(value, (int, str)) and bool(value == default)
+
+
+def _listed(values: Any) -> Any:
+    return _Absent() if values is None else values
+
+
+_LARGE_INPUT = 1 << 16
+
+
+def _uncollected(build: Callable[[], _T]) -> _T:
+    """The collector would scan a growing tree again and again, and find no garbage."""
+    if not gc.isenabled():
+        return build()
+    gc.disable()
+    try:
+        return build()
+    finally:
+        gc.enable()
+
 
 _MISSING = "this required field is missing"
 
@@ -106,6 +189,8 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# No key ends before this colon, which follows plain text or an escaped quote.
+_COLON_IN_STRING = r':(?: (?<!["\s]:) | (?<=[^\\]\\":) )'
 # An array of decimal numbers is nearly always strict, so it is tried as it stands.
 _BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
@@ -195,6 +280,25 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+def _loads(text: str) -> Any:
+    """Parses strict JSON. A key that appears twice leaves a colon unaccounted for."""
+    import json
+
+    members = 0
+
+    def count(found: dict[str, Any]) -> dict[str, Any]:
+        nonlocal members
+        members += len(found)
+        return found
+
+    value = json.loads(text, object_hook=count)
+    spare = text.count(":") - members
+    if spare and spare != len(_pattern(_COLON_IN_STRING).findall(text)):
+        del value
+        return json.loads(text, object_pairs_hook=_members)
+    return value
+
+
 def _parse(text: str | bytes) -> Any:
     import json
 
@@ -204,15 +308,15 @@ def _parse(text: str | bytes) -> Any:
             text = str(text, json.detect_encoding(start), "surrogateescape")
         text = text.removeprefix("\ufeff")
         try:
-            return json.loads(text, object_pairs_hook=_members)
+            return _loads(text)
         except json.JSONDecodeError:
             pass
         try:
             strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
         except json.JSONDecodeError:
             strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
     except RecursionError:
@@ -224,78 +328,6 @@ def _parse(text: str | bytes) -> Any:
     if not hint and (min(start, default=32) < 9 or isinstance(text, bytes)):
         hint = "; this looks like binary data, which create and `flatbind dump` read"
     raise DecodeError(reason + hint)
-
-
-_T = TypeVar("_T")
-_Json = Any
-_Buffer = Any  # bytes, bytearray, memoryview, mmap or the like.
-# In `list[T] | _ArrayLike` a read is typed as a list, and any sequence may be assigned.
-_ArrayLike = Any
-_NO_DEFAULT: Any = object()
-_UNSET: Any = None  # A required field that has yet to be given.
-_new = object.__new__
-# A list that stands for a vector which was neither read nor given.
-_Absent: Any = type("_Absent", (list,), {"__slots__": (), "__module__": __name__})
-
-
-class _Kind(Generic[_T]):
-    """A type of value, apart from how a format stores it."""
-
-    name = ""
-
-    def convert(self, value: Any) -> Any:
-        """The value in its usual Python type; raises if it does not fit."""
-        raise NotImplementedError
-
-    def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        raise NotImplementedError
-
-    def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        """Writes `lead` and then the value."""
-        raise NotImplementedError
-
-    def same(self, left: Any, right: Any) -> bool:
-        return bool(left == right)
-
-    def parts(self, value: Any) -> Iterable[tuple[str | int, _Kind[Any], Any]]:
-        """The step to, kind of and value of each thing that the value holds."""
-        return ()
-
-
-class _Field:
-    """A field: `name` is its attribute, and `key` its spelling in schema and JSON."""
-
-    def __init__(self, kind: _Kind[Any], default: Any = _NO_DEFAULT) -> None:
-        self.kind = kind
-        self.default = default
-        self.required = default is _NO_DEFAULT
-        # Values of this type can equal the default without being it.
-        self.plain = (
-            type(default) if isinstance(default, (int, float, str, list)) else None
-        )
-        self.name = self.key = ""
-        self.get: Callable[[Any], Any] = id
-
-    def named(self, name: str, key: str = "") -> _Field:
-        self.name, self.key = name, key or self.key or name
-        self.get = operator.attrgetter(name)
-        return self
-
-    def omits(self, value: Any) -> bool:
-        """Is this value the same as leaving the field out?"""
-        if value is self.default or (type(value) is _Absent and not value):
-            return True
-        if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            # The text tells 0.0 from -0.0.
-            alike = value == self.default or (
-                type(value) is float and math.isnan(value)
-            )
-            return alike and str(value) == str(self.default)
-        return False
-
-
-def _listed(values: Any) -> Any:
-    return _Absent() if values is None else values
 
 
 _MAX_DEPTH = 100
@@ -344,6 +376,7 @@ class _Unknown:
 
 
 _Other = TypeVar("_Other")
+_FromJson = Callable[["_TextReader", _Json], _T]
 
 
 class _TextReader(_Nesting):
@@ -354,20 +387,25 @@ class _TextReader(_Nesting):
         """A blank object, and its JSON with the keys checked."""
         spec, result = cls._spec, _new(cls)
         result._extras = ()
-        if type(json) is list and len(json) == len(spec.fields):
-            json = {field.key: value for field, value in zip(spec.fields, json)}
-        elif type(json) is not dict:
-            raise _expected(f"an object ({cls.__name__})", json)
-        if not spec.keys.issuperset(json):
-            for key in json:
-                if key == "$unknown":
-                    result._extras = self.unknown(json[key])
-                elif key not in spec.keys and key != "$schema":
-                    raise _misspelt(f"{cls.__name__} has no field", key, spec.keys)
+        if type(json) is not dict or not spec.keys.issuperset(json):
+            json = self.unusual(result, json)
         for field in spec.required:
             if json.get(field.key) is None and "$unknown" not in json:
                 raise _Mistake(_MISSING, field.key)
         return result, json
+
+    def unusual(self, result: _Object, json: _Json) -> _Json:
+        spec, name = result._spec, type(result).__name__
+        if type(json) is list and len(json) == len(spec.fields):
+            return {field.key: value for field, value in zip(spec.fields, json)}
+        if type(json) is not dict:
+            raise _expected(f"an object ({name})", json)
+        for key in json:
+            if key == "$unknown":
+                result._extras = self.unknown(json[key])
+            elif key not in spec.keys and key != "$schema":
+                raise _misspelt(f"{name} has no field", key, spec.keys)
+        return json
 
     def unknown(self, json: _Json) -> tuple[object, ...]:
         notes = json if type(json) is list else [json]
@@ -405,26 +443,41 @@ class _TextReader(_Nesting):
         typed: _AnyObject | None = child
         return typed
 
-    def children(self, json: _Json, key: str, cls: type[_AnyObject]) -> Any:
-        return self.values(json, key, cls._spec.kind)
-
-    def values(self, json: _Json, key: str, kind: _Kind[_T]) -> Any:
+    def values(self, json: _Json, key: str, decode: _FromJson[_T]) -> Any:
         values = json.get(key)
         try:
-            return _Absent() if values is None else self.each(values, kind)
+            return _Absent() if values is None else self.each(values, decode)
         except _Mistake as mistake:
             raise mistake.within(key)
 
-    def each(self, json: _Json, kind: _Kind[_T]) -> list[_T]:
+    def each(self, json: _Json, decode: _FromJson[_T]) -> list[_T]:
         if type(json) is not list:
             raise _expected("an array", json)
         values: list[_T] = []
         try:
             for item in json:
-                values.append(kind.from_json(self, item))
+                values.append(decode(self, item))
         except _Mistake as mistake:
             raise mistake.within(len(values))
         return values
+
+
+def _row(field: _Field, colon: str) -> tuple[Any, ...]:
+    """What writing a field needs, looked up once."""
+    # A value of this type can equal the default without being it, as 0 cannot.
+    twin = type(field.default)
+    unique = twin not in (int, float, str, _Absent) or (
+        twin is int and not field.default
+    )
+    label = f'"{field.key}"{colon}'
+    return (
+        field.get,
+        field.default,
+        None if unique else twin,
+        label,
+        field.kind.to_json,
+        field,
+    )
 
 
 class _TextWriter(_Nesting):
@@ -439,49 +492,56 @@ class _TextWriter(_Nesting):
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
+        self.levels: dict[str, tuple[str, str]] = {}
         self.comma, self.colon = (",", ":") if indent is None else (", ", ": ")
 
     def flush(self) -> None:
         self.sink("".join(self.chunks))
         self.chunks.clear()
 
+    def indent(self) -> tuple[str, str]:
+        """What starts a line one level down, without and with a comma before it."""
+        inner = self.newline + self.step
+        level = self.levels[self.newline] = inner, "," + inner
+        return level
+
     def members(self, lead: str, value: _Object) -> None:
-        outer, colon = self.newline, self.colon
-        inner = self.newline = outer + self.step
+        outer, spec = self.newline, value._spec
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline = inner
         opening = before = f"{lead}{{{inner}"
-        between = "," + inner
-        if value._recursive:
+        for field in spec.required:
+            if field.omits(field.get(value)) and not value._extras:
+                raise _Mistake(_MISSING, field.name)
+        if spec.recursive:
             self.enter()
-        for field in value._spec.fields:
-            item = field.get(value)
-            if item is field.default or (
-                type(item) is field.plain
-                and (item == field.default or field.plain is float)  # Perhaps NaN.
-                and field.omits(item)
-            ):
-                if field.required and not value._extras:
-                    raise _Mistake(_MISSING, field.name)
+        rows = spec.rows.get(self.colon)
+        if rows is None:
+            rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
+        for get, default, twin, label, to_json, field in rows:
+            item = get(value)
+            if item is default or (type(item) is twin and field.omits(item)):
                 continue
             try:
-                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+                to_json(self, before + label, item)
             except _Mistake as mistake:
                 raise mistake.within(field.name)
             before = between
-        if value._recursive:
+        if spec.recursive:
             self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
                 listed = self.comma.join(notes)
-                self.chunks.append(f'{before}"$unknown"{colon}[{listed}]')
+                self.chunks.append(f'{before}"$unknown"{self.colon}[{listed}]')
                 before = between
         self.newline = outer
         self.chunks.append(lead + "{}" if before is opening else outer + "}")
 
     def array(self, lead: str, values: Any, kind: _Kind[Any]) -> None:
         outer = self.newline
-        inner = self.newline = outer + self.step
-        before, between = f"{lead}[{inner}", "," + inner
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline, before = inner, f"{lead}[{inner}"
         for index, value in enumerate(values):
             try:
                 kind.to_json(self, before, value)
@@ -523,6 +583,7 @@ class _Scalar(_Kind[_T]):
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
         same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.runs: dict[int, struct.Struct] = {}
         self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
@@ -537,11 +598,24 @@ class _Scalar(_Kind[_T]):
     def read_all(self, data: memoryview) -> list[Any]:
         if self.native and data:
             return data.cast(self.native).tolist()
-        order, count = self.code[0], len(data) // self.size
-        return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
+        return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return struct.pack(f"{self.code[0]}{len(values)}{self.code[1]}", *values)
+        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+
+    def run(self, count: int) -> struct.Struct:
+        """The format of several values. Short ones are kept in `runs`."""
+        packer = self.runs.get(count)
+        if packer is None:
+            packer = struct.Struct(f"{self.code[0]}{count}{self.code[1]}")
+            if count <= 64:
+                self.runs[count] = packer
+        return packer
+
+    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+        """The value at a key of an object. Subclasses take the usual ones at once."""
+        reader = _TextReader()
+        return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
         """The JSON of some values that are known to fit."""
@@ -565,13 +639,17 @@ class _Integer(_Scalar[int]):
         return int(number)
 
     def from_json(self, reader: _TextReader, json: _Json) -> int:
-        if type(json) is int and self.low <= json <= self.high:
-            return json
         if type(json) is bool:
             raise _expected("an integer", json)
         if type(json) is str:
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
+
+    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+        value = json.get(key, default)
+        if type(value) is int and self.low <= value <= self.high:
+            return value
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -588,9 +666,6 @@ class _Float(_Scalar[float]):
         return rounded
 
     def from_json(self, reader: _TextReader, json: _Json) -> float:
-        if type(json) is float and -3e38 < json < 3e38:
-            rounded: float = self.unpack(self.pack(json))[0]
-            return rounded
         number = _number(json) if type(json) is str else json
         if type(number) not in (float, int):
             raise _expected("a number", number)
@@ -598,6 +673,15 @@ class _Float(_Scalar[float]):
             return self.convert(number)
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
+
+    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is float and -3e38 < value < 3e38:
+            rounded: float = self.unpack(self.pack(value))[0]
+            return rounded
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -649,6 +733,10 @@ class _Bool(_Scalar[bool]):
         if type(json) is str and type(_number(json)) is not int:
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
+
+    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+        value = json.get(key, default)
+        return value if type(value) is bool else super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
@@ -761,6 +849,15 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
+    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is str and value in self.by_key:
+            named: _Member = self.by_key[value]
+            return named
+        return super().member(json, key, default)
+
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None
         writer.chunks.append(lead + (label or self.label(self.base.convert(value))))
@@ -812,7 +909,7 @@ class _List(_Kind[list[_T]]):
         return _sequence(value)
 
     def from_json(self, reader: _TextReader, json: _Json) -> list[_T]:
-        return reader.each(json, self.element)
+        return reader.each(json, self.element.from_json)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.array(lead, _sequence(value), self.element)
@@ -854,7 +951,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_count", "_data", "_kind", "_word")
-    _data: Any  # bytes or a memoryview
+    _data: Any  # Any buffer of bytes.
     _kind: _Scalar[_T]
     _word: _Index  # The one before the first element, which a reader has at hand.
     _count: _Index
@@ -935,7 +1032,10 @@ class _Vector(Generic[_T]):
             raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
-        return self._kind.read_all(self._bytes())
+        if self._count > 16:
+            return self._kind.read_all(self._bytes())
+        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
         return list[object](self).index(value)
@@ -947,17 +1047,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._word = -1
-    vector._count = len(data) // kind.size
+    vector._count = count
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data))
+    return _vector(kind(name, code), data, len(data) // struct.calcsize(code))
 
 
 class _Numbers(_Kind[_T]):
@@ -979,7 +1079,7 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data)
+            values: Any = _vector(self.element, data, len(data) // self.width)
         else:
             values = data.cast("b") if self.signed else data
         typed: _T = values
@@ -1025,23 +1125,43 @@ class _Numbers(_Kind[_T]):
         return self.over(self.pack(value))
 
     def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        if type(json) is not list:
-            raise _expected("an array", json)
         try:
-            if self.json_types.issuperset(map(type, json)):
-                if len(json) > _BLOCK:
-                    return self.convert(json)
-                return self.over(memoryview(bytearray(self.element.pack_all(json))))
-        except (OverflowError, struct.error, _Mistake):
+            if type(json) is list and self.json_types.issuperset(map(type, json)):
+                return self.convert(json)
+        except _Mistake:
             pass  # One at a time, the culprit is named, or a float overflows to inf.
-        return self.convert(reader.each(json, self.element))
+        return self.convert(reader.each(json, self.element.from_json))
+
+    def member(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. A short one is packed at once."""
+        values = json.get(key)
+        if values is None:
+            return self.absent
+        run = self.element.runs.get(len(values)) if type(values) is list else None
+        try:
+            if run and self.json_types.issuperset(map(type, values)):
+                data = bytearray(run.pack(*values))
+                if self.width == 1:
+                    return self.over(memoryview(data))
+                vector: Any = _vector(self.element, data, len(values))
+                typed: _T = vector
+                return typed
+        except (OverflowError, struct.error):
+            pass
+        return _TextReader().value(json, key, self, self.absent)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        data = self.pack(value)
-        if len(data) <= 16 * self.width:
-            writer.chunks.append(f"{lead}[{writer.comma.join(self.texts(data))}]")
+        if type(value) is memoryview:
+            ready = (value.format, value.strides) == self.raw
         else:
-            writer.rows(lead, map(self.texts, _blocks(data)))
+            ready = type(value) is _Vector and value._kind is self.element
+        if not ready:
+            value = self.convert(value)
+        if len(value) <= 16:
+            texts = self.element.texts(value.tolist())
+            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        else:
+            writer.rows(lead, map(self.texts, _blocks(self.pack(value))))
 
     def texts(self, data: memoryview) -> list[str]:
         return self.element.texts(self.element.read_all(data))
@@ -1350,6 +1470,8 @@ class _Spec:
         self.keys = frozenset(field.key for field in self.fields)
         self.required = tuple(field for field in self.fields if field.required)
         self.kind: _Child[Any] = _Child(lambda: cls)
+        self.recursive: bool = cls._recursive
+        self.rows: dict[str, list[tuple[Any, ...]]] = {}  # For the JSON writer.
 
 
 class _Object:
@@ -1367,8 +1489,14 @@ class _Object:
         cls: type[_AnyObject], text: str | bytes
     ) -> _AnyObject:
         """Decodes JSON, strict or in flatc's dialect."""
+
+        def build() -> Any:
+            return cls.decode_text(_TextReader(), _parse(text))
+
         try:
-            result: _AnyObject = cls._spec.kind.from_json(_TextReader(), _parse(text))
+            result: _AnyObject = (
+                _uncollected(build) if len(text) > _LARGE_INPUT else build()
+            )
         except _Mistake as mistake:
             raise DecodeError(str(mistake), mistake.path) from None
         except RecursionError:
@@ -2030,6 +2158,12 @@ class _String(_Kind[str]):
         if type(json) is str and json.startswith(_BARE):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
+
+    def member(self, json: _Json, key: str) -> str | None:
+        value = json.get(key)
+        if value is None or (type(value) is str and value.isascii()):
+            return value
+        return _TextReader().value(json, key, self, None)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         text = value if str.isascii(value) else self.convert(value)
@@ -3505,19 +3639,14 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
-    # The collector would scan the growing tree again and again, and find no garbage.
-    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        if paused:
-            gc.disable()
+        if reader.size > _LARGE_INPUT:
+            return _uncollected(partial(_decode_at, cls, reader, position))
         return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
-    finally:
-        if paused:
-            gc.enable()
 
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
@@ -3990,17 +4119,19 @@ class _Union(_Kind[Any], Generic[_T]):
         self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
         self.by_class: dict[type, _Case] = {}
+        self.parsers: dict[str, _FromJson[Any]] = {}  # By the member's name.
         tags.add("NONE", tags.cls(0))
 
     def add(self, tag: int, key: str, member: Any) -> None:
         case = self.cases[tag] = _Case(tag, member)
         self.by_class.setdefault(case.cls, case)
+        self.parsers[key] = getattr(member, "decode_text", case.kind.from_json)
         self.tags.add(key, self.tags.cls(tag))
 
     def case(self, value: Any, tag: Any = 0) -> _Case:
         """The member that a value is: the one that `tag` names, if that fits."""
         case = self.cases.get(tag) if tag else self.by_class.get(type(value))
-        if case is not None and type(value) is case.cls:
+        if case is not None and (not tag or type(value) is case.cls):
             return case
         for case in (self.cases.get(tag), *self.cases.values()):
             if case is not None and isinstance(value, case.cls):
@@ -4047,9 +4178,17 @@ class _Union(_Kind[Any], Generic[_T]):
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
+        name, value = json.get(key + "_type"), json.get(key)
+        if type(name) is str and name in self.parsers and value is not None:
+            try:
+                return self.parsers[name](reader, value)
+            except _Mistake as mistake:
+                raise mistake.within(key)
+        if name is None and value is None:
+            return None
         tag = reader.value(json, key + "_type", self.tags, None)
         fields: Any = owner._spec.fields
-        if json.get(key) is not None:
+        if value is not None:
             if tag is not None or not any(
                 field.kind is self.tags and field.key in json for field in fields
             ):
@@ -4213,8 +4352,8 @@ class Pair(_Struct):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Pair:
         self, json = reader.begin(Pair, json)
-        self.a = reader.required(json, "a", _INT)
-        self.b = reader.required(json, "b", _INT)
+        self.a = _INT.member(json, "a")
+        self.b = _INT.member(json, "b")
         return self
 
     def _pack(self) -> bytes:
@@ -4259,12 +4398,12 @@ class Six(_Struct):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Six:
         self, json = reader.begin(Six, json)
-        self.a = reader.required(json, "a", _INT)
-        self.b = reader.required(json, "b", _INT)
-        self.c = reader.required(json, "c", _INT)
-        self.d = reader.required(json, "d", _INT)
-        self.e = reader.required(json, "e", _INT)
-        self.f = reader.required(json, "f", _INT)
+        self.a = _INT.member(json, "a")
+        self.b = _INT.member(json, "b")
+        self.c = _INT.member(json, "c")
+        self.d = _INT.member(json, "d")
+        self.e = _INT.member(json, "e")
+        self.f = _INT.member(json, "f")
         return self
 
     def _pack(self) -> bytes:
@@ -4300,7 +4439,7 @@ class Type1(_Table["Type1View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Type1:
         self, json = reader.begin(Type1, json)
-        self.data = reader.value(json, "data", _UBYTES, _UBYTES.absent)
+        self.data = _UBYTES.member(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4342,7 +4481,7 @@ class Buffer(_Table["BufferView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Buffer:
         self, json = reader.begin(Buffer, json)
-        self.data = reader.value(json, "data", _UBYTES, _UBYTES.absent)
+        self.data = _UBYTES.member(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4396,9 +4535,9 @@ class Type2(_Table["Type2View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Type2:
         self, json = reader.begin(Type2, json)
-        self.mean = reader.value(json, "mean", _FLOATS, _FLOATS.absent)
-        self.deviation = reader.value(json, "deviation", _FLOATS, _FLOATS.absent)
-        self.var3 = reader.value(json, "var3", _INTS, _INTS.absent)
+        self.mean = _FLOATS.member(json, "mean")
+        self.deviation = _FLOATS.member(json, "deviation")
+        self.var3 = _INTS.member(json, "var3")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4501,16 +4640,16 @@ class Type3(_Table["Type3View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Type3:
         self, json = reader.begin(Type3, json)
-        self.var1 = reader.value(json, "var1", _INT, 0)
-        self.slot1 = reader.value(json, "slot1", _INT, 0)
-        self.slot2 = reader.value(json, "slot2", _INT, 0)
-        self.slot3 = reader.value(json, "slot3", _INT, 0)
-        self.slot4 = reader.value(json, "slot4", _INT, 0)
-        self.slot5 = reader.children(json, "slot5", Six)
-        self.slot6 = reader.value(json, "slot6", _INT, 0)
-        self.slot7 = reader.value(json, "slot7", _INT, 0)
-        self.slot8 = reader.value(json, "slot8", _INT, 0)
-        self.slot9 = reader.value(json, "slot9", _INT, 0)
+        self.var1 = _INT.member(json, "var1", 0)
+        self.slot1 = _INT.member(json, "slot1", 0)
+        self.slot2 = _INT.member(json, "slot2", 0)
+        self.slot3 = _INT.member(json, "slot3", 0)
+        self.slot4 = _INT.member(json, "slot4", 0)
+        self.slot5 = reader.values(json, "slot5", Six.decode_text)
+        self.slot6 = _INT.member(json, "slot6", 0)
+        self.slot7 = _INT.member(json, "slot7", 0)
+        self.slot8 = _INT.member(json, "slot8", 0)
+        self.slot9 = _INT.member(json, "slot9", 0)
         self.slot10 = reader.value(json, "slot10", _UNSEEN, _UNSEEN.absent)
         return self
 
@@ -4618,12 +4757,12 @@ class ConvOptions(_Table["ConvOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ConvOptions:
         self, json = reader.begin(ConvOptions, json)
-        self.auto_pad = reader.value(json, "auto_pad", _STRING, None)
-        self.dilations = reader.value(json, "dilations", _INTS, _INTS.absent)
+        self.auto_pad = _STRING.member(json, "auto_pad")
+        self.dilations = _INTS.member(json, "dilations")
         self.group = reader.value(json, "group", _INT, None)
-        self.kernel_shape = reader.value(json, "kernel_shape", _INTS, _INTS.absent)
-        self.pads = reader.value(json, "pads", _INTS, _INTS.absent)
-        self.strides = reader.value(json, "strides", _INTS, _INTS.absent)
+        self.kernel_shape = _INTS.member(json, "kernel_shape")
+        self.pads = _INTS.member(json, "pads")
+        self.strides = _INTS.member(json, "strides")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4708,11 +4847,11 @@ class ConvTransposeOptions(_Table["ConvTransposeOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ConvTransposeOptions:
         self, json = reader.begin(ConvTransposeOptions, json)
-        self.auto_pad = reader.value(json, "auto_pad", _STRING, None)
+        self.auto_pad = _STRING.member(json, "auto_pad")
         self.group = reader.value(json, "group", _INT, None)
-        self.kernel_shape = reader.value(json, "kernel_shape", _INTS, _INTS.absent)
-        self.pads = reader.value(json, "pads", _INTS, _INTS.absent)
-        self.strides = reader.value(json, "strides", _INTS, _INTS.absent)
+        self.kernel_shape = _INTS.member(json, "kernel_shape")
+        self.pads = _INTS.member(json, "pads")
+        self.strides = _INTS.member(json, "strides")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4789,10 +4928,10 @@ class MaxPoolOptions(_Table["MaxPoolOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> MaxPoolOptions:
         self, json = reader.begin(MaxPoolOptions, json)
-        self.auto_pad = reader.value(json, "auto_pad", _STRING, None)
-        self.kernel_shape = reader.value(json, "kernel_shape", _INTS, _INTS.absent)
-        self.pads = reader.value(json, "pads", _INTS, _INTS.absent)
-        self.strides = reader.value(json, "strides", _INTS, _INTS.absent)
+        self.auto_pad = _STRING.member(json, "auto_pad")
+        self.kernel_shape = _INTS.member(json, "kernel_shape")
+        self.pads = _INTS.member(json, "pads")
+        self.strides = _INTS.member(json, "strides")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4865,10 +5004,10 @@ class AveragePoolOptions(_Table["AveragePoolOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> AveragePoolOptions:
         self, json = reader.begin(AveragePoolOptions, json)
-        self.auto_pad = reader.value(json, "auto_pad", _STRING, None)
-        self.kernel_shape = reader.value(json, "kernel_shape", _INTS, _INTS.absent)
-        self.pads = reader.value(json, "pads", _INTS, _INTS.absent)
-        self.strides = reader.value(json, "strides", _INTS, _INTS.absent)
+        self.auto_pad = _STRING.member(json, "auto_pad")
+        self.kernel_shape = _INTS.member(json, "kernel_shape")
+        self.pads = _INTS.member(json, "pads")
+        self.strides = _INTS.member(json, "strides")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4970,7 +5109,7 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ConcatOptions:
         self, json = reader.begin(ConcatOptions, json)
-        self.axis = reader.value(json, "axis", _INT, 0)
+        self.axis = _INT.member(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4980,7 +5119,7 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
         plan = writer.plans[ConcatOptions].get(present)
         if plan is None or self._extras or type(self) is not ConcatOptions:
             plan = writer.plan(ConcatOptions, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         writer.chunks.append(pack(vtable - at, self.axis or _OMIT))
         return at
@@ -5012,8 +5151,8 @@ class SplitOptions(_Table["SplitOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SplitOptions:
         self, json = reader.begin(SplitOptions, json)
-        self.axis = reader.value(json, "axis", _INT, 0)
-        self.split = reader.value(json, "split", _INTS, _INTS.absent)
+        self.axis = _INT.member(json, "axis", 0)
+        self.split = _INTS.member(json, "split")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5060,7 +5199,7 @@ class TransposeOptions(_Table["TransposeOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TransposeOptions:
         self, json = reader.begin(TransposeOptions, json)
-        self.perm = reader.value(json, "perm", _INTS, _INTS.absent)
+        self.perm = _INTS.member(json, "perm")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5110,9 +5249,9 @@ class ResizeOptions(_Table["ResizeOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ResizeOptions:
         self, json = reader.begin(ResizeOptions, json)
-        self.coordinate_mode = reader.value(json, "coordinate_mode", _STRING, None)
-        self.mode = reader.value(json, "mode", _STRING, None)
-        self.nearest_mode = reader.value(json, "nearest_mode", _STRING, None)
+        self.coordinate_mode = _STRING.member(json, "coordinate_mode")
+        self.mode = _STRING.member(json, "mode")
+        self.nearest_mode = _STRING.member(json, "nearest_mode")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5165,7 +5304,7 @@ class PadOptions(_Table["PadOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PadOptions:
         self, json = reader.begin(PadOptions, json)
-        self.mode = reader.value(json, "mode", _STRING, None)
+        self.mode = _STRING.member(json, "mode")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5205,7 +5344,7 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ArgMaxOptions:
         self, json = reader.begin(ArgMaxOptions, json)
-        self.axis = reader.value(json, "axis", _INT, 0)
+        self.axis = _INT.member(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5215,7 +5354,7 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
         plan = writer.plans[ArgMaxOptions].get(present)
         if plan is None or self._extras or type(self) is not ArgMaxOptions:
             plan = writer.plan(ArgMaxOptions, self, present)
-        pack, slot, size, vtable = plan
+        pack, _, size, vtable = plan
         writer.size = at = writer.size + size
         writer.chunks.append(pack(vtable - at, self.axis or _OMIT))
         return at
@@ -5307,19 +5446,19 @@ class Node(_Table["NodeView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Node:
         self, json = reader.begin(Node, json)
-        self.var1 = reader.value(json, "var1", _INT, 0)
-        self.type = reader.value(json, "type", _STRING, None)
-        self.name = reader.value(json, "name", _STRING, None)
-        self.var2 = reader.value(json, "var2", _BYTE, 0)
-        self.inputs = reader.value(json, "inputs", _INTS, _INTS.absent)
-        self.outputs = reader.value(json, "outputs", _INTS, _INTS.absent)
-        self.var3 = reader.children(json, "var3", Type3)
+        self.var1 = _INT.member(json, "var1", 0)
+        self.type = _STRING.member(json, "type")
+        self.name = _STRING.member(json, "name")
+        self.var2 = _BYTE.member(json, "var2", 0)
+        self.inputs = _INTS.member(json, "inputs")
+        self.outputs = _INTS.member(json, "outputs")
+        self.var3 = reader.values(json, "var3", Type3.decode_text)
         self.options = _Options.parse(reader, json, "options", self)
-        self.attributes = reader.value(json, "attributes", _UBYTES, _UBYTES.absent)
-        self.slot10 = reader.value(json, "slot10", _INTS, _INTS.absent)
-        self.slot11 = reader.value(json, "slot11", _INTS, _INTS.absent)
-        self.slot12 = reader.value(json, "slot12", _INTS, _INTS.absent)
-        self.slot13 = reader.value(json, "slot13", _BYTE, 0)
+        self.attributes = _UBYTES.member(json, "attributes")
+        self.slot10 = _INTS.member(json, "slot10")
+        self.slot11 = _INTS.member(json, "slot11")
+        self.slot12 = _INTS.member(json, "slot12")
+        self.slot13 = _BYTE.member(json, "slot13", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5530,29 +5669,27 @@ class Tensor(_Table["TensorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Tensor:
         self, json = reader.begin(Tensor, json)
-        self.data_type = reader.value(json, "data_type", _BYTE, 0)
-        self.var02 = reader.value(json, "var02", _BYTE, 0)
-        self.kind = reader.value(json, "kind", _BYTE, 0)
-        self.var04 = reader.value(json, "var04", _INTS, _INTS.absent)
-        self.shape = reader.value(json, "shape", _INTS, _INTS.absent)
-        self.name = reader.value(json, "name", _STRING, None)
-        self.quantization_method = reader.value(
-            json, "quantization_method", _STRING, None
-        )
-        self.var07 = reader.value(json, "var07", _STRING, None)
-        self.minimum = reader.value(json, "minimum", _FLOATS, _FLOATS.absent)
-        self.maximum = reader.value(json, "maximum", _FLOATS, _FLOATS.absent)
-        self.scale = reader.value(json, "scale", _FLOATS, _FLOATS.absent)
-        self.zero_point = reader.value(json, "zero_point", _INTS, _INTS.absent)
-        self.size = reader.value(json, "size", _INT, 0)
-        self.var13 = reader.value(json, "var13", _INT, 0)
-        self.var14 = reader.value(json, "var14", _INT, 0)
-        self.slot15 = reader.value(json, "slot15", _INTS, _INTS.absent)
-        self.slot16 = reader.value(json, "slot16", _INTS, _INTS.absent)
-        self.slot17 = reader.value(json, "slot17", _INTS, _INTS.absent)
-        self.index = reader.value(json, "index", _INT, 0)
-        self.slot19 = reader.value(json, "slot19", _INT, 0)
-        self.slot20 = reader.value(json, "slot20", _INT, 0)
+        self.data_type = _BYTE.member(json, "data_type", 0)
+        self.var02 = _BYTE.member(json, "var02", 0)
+        self.kind = _BYTE.member(json, "kind", 0)
+        self.var04 = _INTS.member(json, "var04")
+        self.shape = _INTS.member(json, "shape")
+        self.name = _STRING.member(json, "name")
+        self.quantization_method = _STRING.member(json, "quantization_method")
+        self.var07 = _STRING.member(json, "var07")
+        self.minimum = _FLOATS.member(json, "minimum")
+        self.maximum = _FLOATS.member(json, "maximum")
+        self.scale = _FLOATS.member(json, "scale")
+        self.zero_point = _INTS.member(json, "zero_point")
+        self.size = _INT.member(json, "size", 0)
+        self.var13 = _INT.member(json, "var13", 0)
+        self.var14 = _INT.member(json, "var14", 0)
+        self.slot15 = _INTS.member(json, "slot15")
+        self.slot16 = _INTS.member(json, "slot16")
+        self.slot17 = _INTS.member(json, "slot17")
+        self.index = _INT.member(json, "index", 0)
+        self.slot19 = _INT.member(json, "slot19", 0)
+        self.slot20 = _INT.member(json, "slot20", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5696,9 +5833,9 @@ class Entry7(_Table["Entry7View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Entry7:
         self, json = reader.begin(Entry7, json)
-        self.name = reader.value(json, "name", _STRING, None)
-        self.slot1 = reader.children(json, "slot1", Pair)
-        self.slot2 = reader.children(json, "slot2", Pair)
+        self.name = _STRING.member(json, "name")
+        self.slot1 = reader.values(json, "slot1", Pair.decode_text)
+        self.slot2 = reader.values(json, "slot2", Pair.decode_text)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5797,8 +5934,8 @@ class Item8(_Table["Item8View"]):
         self.slot4 = reader.child(json, "slot4", Pair)
         self.slot5 = reader.child(json, "slot5", Pair)
         self.slot6 = reader.child(json, "slot6", Pair)
-        self.slot7 = reader.value(json, "slot7", _INT, 0)
-        self.slot8 = reader.value(json, "slot8", _INT, 0)
+        self.slot7 = _INT.member(json, "slot7", 0)
+        self.slot8 = _INT.member(json, "slot8", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5876,8 +6013,8 @@ class Entry8(_Table["Entry8View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Entry8:
         self, json = reader.begin(Entry8, json)
-        self.name = reader.value(json, "name", _STRING, None)
-        self.items = reader.children(json, "items", Item8)
+        self.name = _STRING.member(json, "name")
+        self.items = reader.values(json, "items", Item8.decode_text)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6086,8 +6223,8 @@ class Entry9(_Table["Entry9View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Entry9:
         self, json = reader.begin(Entry9, json)
-        self.name = reader.value(json, "name", _STRING, None)
-        self.items = reader.children(json, "items", Item9)
+        self.name = _STRING.member(json, "name")
+        self.items = reader.values(json, "items", Item9.decode_text)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6137,8 +6274,8 @@ class Entry12(_Table["Entry12View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Entry12:
         self, json = reader.begin(Entry12, json)
-        self.name = reader.value(json, "name", _STRING, None)
-        self.slot1 = reader.value(json, "slot1", _INT, 0)
+        self.name = _STRING.member(json, "name")
+        self.slot1 = _INT.member(json, "slot1", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6277,17 +6414,17 @@ class Graph(_Table["GraphView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Graph:
         self, json = reader.begin(Graph, json)
-        self.tensors = reader.children(json, "tensors", Tensor)
-        self.nodes = reader.children(json, "nodes", Node)
-        self.inputs = reader.value(json, "inputs", _INTS, _INTS.absent)
-        self.outputs = reader.value(json, "outputs", _INTS, _INTS.absent)
-        self.var1 = reader.children(json, "var1", Type2)
+        self.tensors = reader.values(json, "tensors", Tensor.decode_text)
+        self.nodes = reader.values(json, "nodes", Node.decode_text)
+        self.inputs = _INTS.member(json, "inputs")
+        self.outputs = _INTS.member(json, "outputs")
+        self.var1 = reader.values(json, "var1", Type2.decode_text)
         self.slot6 = reader.value(json, "slot6", _UNSEEN, _UNSEEN.absent)
-        self.slot7 = reader.children(json, "slot7", Entry7)
-        self.slot8 = reader.children(json, "slot8", Entry8)
-        self.slot9 = reader.children(json, "slot9", Entry9)
-        self.slot10 = reader.value(json, "slot10", _INTS, _INTS.absent)
-        self.slot12 = reader.children(json, "slot12", Entry12)
+        self.slot7 = reader.values(json, "slot7", Entry7.decode_text)
+        self.slot8 = reader.values(json, "slot8", Entry8.decode_text)
+        self.slot9 = reader.values(json, "slot9", Entry9.decode_text)
+        self.slot10 = _INTS.member(json, "slot10")
+        self.slot12 = reader.values(json, "slot12", Entry12.decode_text)
         self.slot13 = reader.value(json, "slot13", _UNSEEN, _UNSEEN.absent)
         self.slot14 = reader.value(json, "slot14", _UNSEEN, _UNSEEN.absent)
         self.slot15 = reader.value(json, "slot15", _UNSEEN, _UNSEEN.absent)
@@ -6408,9 +6545,9 @@ class Sizes(_Table["SizesView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Sizes:
         self, json = reader.begin(Sizes, json)
-        self.slot0 = reader.value(json, "slot0", _LONG, 0)
-        self.slot1 = reader.value(json, "slot1", _LONG, 0)
-        self.slot2 = reader.value(json, "slot2", _LONG, 0)
+        self.slot0 = _LONG.member(json, "slot0", 0)
+        self.slot1 = _LONG.member(json, "slot1", 0)
+        self.slot2 = _LONG.member(json, "slot2", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6579,28 +6716,28 @@ class Model(_Table["ModelView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Model:
         self, json = reader.begin(Model, json)
-        self.var1 = reader.value(json, "var1", _INT, 0)
-        self.format = reader.value(json, "format", _STRING, None)
-        self.graphs = reader.children(json, "graphs", Graph)
-        self.generator = reader.value(json, "generator", _STRING, None)
-        self.var2 = reader.children(json, "var2", Type1)
+        self.var1 = _INT.member(json, "var1", 0)
+        self.format = _STRING.member(json, "format")
+        self.graphs = reader.values(json, "graphs", Graph.decode_text)
+        self.generator = _STRING.member(json, "generator")
+        self.var2 = reader.values(json, "var2", Type1.decode_text)
         self.slot5 = reader.value(json, "slot5", _UNSEEN, _UNSEEN.absent)
-        self.var4 = reader.value(json, "var4", _INT, 0)
-        self.compiler = reader.value(json, "compiler", _STRING, None)
-        self.runtime = reader.value(json, "runtime", _STRING, None)
-        self.source = reader.value(json, "source", _STRING, None)
-        self.slot10 = reader.value(json, "slot10", _UBYTE, 0)
-        self.slot11 = reader.value(json, "slot11", _STRING, None)
-        self.input_json = reader.value(json, "input_json", _STRING, None)
-        self.output_json = reader.value(json, "output_json", _STRING, None)
-        self.slot14 = reader.value(json, "slot14", _STRING, None)
+        self.var4 = _INT.member(json, "var4", 0)
+        self.compiler = _STRING.member(json, "compiler")
+        self.runtime = _STRING.member(json, "runtime")
+        self.source = _STRING.member(json, "source")
+        self.slot10 = _UBYTE.member(json, "slot10", 0)
+        self.slot11 = _STRING.member(json, "slot11")
+        self.input_json = _STRING.member(json, "input_json")
+        self.output_json = _STRING.member(json, "output_json")
+        self.slot14 = _STRING.member(json, "slot14")
         self.slot15 = reader.value(json, "slot15", _UNSEEN, _UNSEEN.absent)
-        self.slot16 = reader.value(json, "slot16", _STRING, None)
+        self.slot16 = _STRING.member(json, "slot16")
         self.slot17 = reader.value(json, "slot17", _UNSEEN, _UNSEEN.absent)
         self.slot18 = reader.value(json, "slot18", _UNSEEN, _UNSEEN.absent)
         self.slot19 = reader.child(json, "slot19", Sizes)
-        self.buffers = reader.children(json, "buffers", Buffer)
-        self.custom_operator = reader.value(json, "custom_operator", _STRING, None)
+        self.buffers = reader.values(json, "buffers", Buffer.decode_text)
+        self.custom_operator = _STRING.member(json, "custom_operator")
         return self
 
     def _write(self, writer: _Writer) -> _Index:

@@ -121,6 +121,9 @@ class _FieldPlanner:
         read = f"{kind}[{read}]" if isinstance(held, model.Enum) else read
         test = differs(self.value, scalar, field.default)
         parsed = f"_hashed({kind}, {literal(field.hash)})" if field.hash else kind
+        parse = f"{parsed}.member(json, {self.key}, {constant})"
+        if field.default is None:
+            parse = f"reader.value(json, {self.key}, {parsed}, None)"
         stored = f"_BIT[{self.value}]" if scalar.kind == "bool" else self.value
         optional = " | None" if field.default is None else ""
         return self.finish(
@@ -130,7 +133,7 @@ class _FieldPlanner:
                 default=constant,
                 initial="{}",
                 decode=self.read(read, constant),
-                decode_text=f"reader.value(json, {self.key}, {parsed}, {constant})",
+                decode_text=parse,
                 view=f"_scalar({self.slot}, {kind}, {literal(field.default)})",
                 **self.inline(stored, test, scalar.size),
             )
@@ -140,6 +143,8 @@ class _FieldPlanner:
         default = self.field.default
         read = f"reader.string({self.position})"
         parse = f"reader.value(json, {self.key}, _STRING, {literal(default)})"
+        if default is None:
+            parse = f"_STRING.member(json, {self.key})"
         write = f"{self.string_writer}({self.value}, {self.writer})"
         if default is None or self.required:
             return self.single("str", read, parse, write, f"_string({self.slot})")
@@ -203,6 +208,9 @@ class _FieldPlanner:
         parsed = kind
         if field.hash:
             parsed = f"_all_hashed({values.kind(element)}, {literal(field.hash)})"
+        parse = f"{kind}.member(json, {self.key})"
+        if field.unseen or field.flexbuffer or field.hash:
+            parse = f"reader.value(json, {self.key}, {parsed}, {kind}.absent)"
         aligned = self.aligned(8 if field.flexbuffer else getattr(element, "size", 1))
         write = f"{self.writer}.numbers({self.value}, {kind}{aligned})"
         return self.finish(
@@ -212,7 +220,7 @@ class _FieldPlanner:
                 default="None",
                 initial=f"{kind}.given({{}})",
                 decode=self.read(read, f"{kind}.absent"),
-                decode_text=f"reader.value(json, {self.key}, {parsed}, {kind}.absent)",
+                decode_text=parse,
                 view=view,
                 **self.link(write, f"{self.value} is not {kind}.absent"),
             )
@@ -225,7 +233,7 @@ class _FieldPlanner:
             cls, viewed = values.annotation(element), values.names.view(held.full_name)
             keyed = any(field.key for field in held.fields)
             items = f"_by_key({items})" if keyed else items
-            parse = f"reader.children(json, {self.key}, {cls})"
+            parse = f"reader.values(json, {self.key}, {cls}.decode_text)"
             if isinstance(held, model.Table):
                 read = f"reader.vector({position}, {cls}.decode)"
                 write = f"writer.vector({items}, {cls}._write{self.aligned()})"
@@ -239,7 +247,7 @@ class _FieldPlanner:
                 read, parse = f"_as_stored({read})", f"_by_key({parse})"
         else:
             kind = values.kind(element)
-            parse = f"reader.values(json, {self.key}, {kind})"
+            parse = f"reader.values(json, {self.key}, {kind}.from_json)"
             if isinstance(held, model.String):
                 read = f"reader.vector({position}, _Reader.string)"
                 write = f"writer.vector({items}, {self.string_writer}{self.aligned()})"
@@ -325,7 +333,7 @@ class _FieldPlanner:
                 default="None",
                 initial="_listed({})",
                 decode=f"_read_tags({kind}, {stored})",
-                decode_text=f"reader.values(json, {key}, {tags})",
+                decode_text=f"reader.values(json, {key}, {tags}.from_json)",
                 view=f"_tags_of({self.name}, {tags})",
             )
         return FieldPlan(

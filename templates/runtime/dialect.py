@@ -14,6 +14,8 @@ _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
 )
+# No key ends before this colon, which follows plain text or an escaped quote.
+_COLON_IN_STRING = r':(?: (?<!["\s]:) | (?<=[^\\]\\":) )'
 # An array of decimal numbers is nearly always strict, so it is tried as it stands.
 _BULK = r"\[[-\d\s,.]*\d\s*\] |"
 # A run that is strict already, then one thing that may not be.
@@ -103,6 +105,25 @@ def _members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return members
 
 
+def _loads(text: str) -> Any:
+    """Parses strict JSON. A key that appears twice leaves a colon unaccounted for."""
+    import json
+
+    members = 0
+
+    def count(found: dict[str, Any]) -> dict[str, Any]:
+        nonlocal members
+        members += len(found)
+        return found
+
+    value = json.loads(text, object_hook=count)
+    spare = text.count(":") - members
+    if spare and spare != len(_pattern(_COLON_IN_STRING).findall(text)):
+        del value
+        return json.loads(text, object_pairs_hook=_members)
+    return value
+
+
 def _parse(text: str | bytes) -> Any:
     import json
 
@@ -112,15 +133,15 @@ def _parse(text: str | bytes) -> Any:
             text = str(text, json.detect_encoding(start), "surrogateescape")
         text = text.removeprefix("\ufeff")
         try:
-            return json.loads(text, object_pairs_hook=_members)
+            return _loads(text)
         except json.JSONDecodeError:
             pass
         try:
             strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
         except json.JSONDecodeError:
             strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
-            return json.loads(strict, object_pairs_hook=_members)
+            return _loads(strict)
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
     except RecursionError:

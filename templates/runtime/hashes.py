@@ -42,7 +42,7 @@ class _HashedNumbers(_Numbers[Any]):
         self.hashed = _Hashed(base, function)
 
     def from_json(self, reader: _TextReader, json: _Json) -> Any:
-        return self.convert(reader.each(json, self.hashed))
+        return self.convert(reader.each(json, self.hashed.from_json))
 
 
 _hashed = cache(_Hashed)

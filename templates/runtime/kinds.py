@@ -54,10 +54,6 @@ class _Field:
         self.kind = kind
         self.default = default
         self.required = default is _NO_DEFAULT
-        # Values of this type can equal the default without being it.
-        self.plain = (
-            type(default) if isinstance(default, (int, float, str, list)) else None
-        )
         self.name = self.key = ""
         self.get: Callable[[Any], Any] = id
 
@@ -68,15 +64,16 @@ class _Field:
 
     def omits(self, value: Any) -> bool:
         """Is this value the same as leaving the field out?"""
-        if value is self.default or (type(value) is _Absent and not value):
+        default = self.default
+        if value is default or (type(value) is _Absent and not value):
             return True
-        if type(value) is type(self.default) and isinstance(value, (int, float, str)):
-            # The text tells 0.0 from -0.0.
-            alike = value == self.default or (
-                type(value) is float and math.isnan(value)
-            )
-            return alike and str(value) == str(self.default)
-        return False
+        if type(value) is not type(default):
+            return False
+        if type(value) is float:
+            if value == default:
+                return math.copysign(1.0, value) == math.copysign(1.0, default)
+            return math.isnan(value) and math.isnan(default)
+        return isinstance(value, (int, str)) and bool(value == default)
 
 
 def _listed(values: Any) -> Any:

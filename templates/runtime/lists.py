@@ -28,7 +28,7 @@ class _List(_Kind[list[_T]]):
         return _sequence(value)
 
     def from_json(self, reader: _TextReader, json: _Json) -> list[_T]:
-        return reader.each(json, self.element)
+        return reader.each(json, self.element.from_json)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.array(lead, _sequence(value), self.element)

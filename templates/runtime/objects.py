@@ -6,6 +6,7 @@ import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, TypeVar
 
+from .collector import _LARGE_INPUT, _uncollected
 from .dialect import _parse
 from .errors import _MISSING, DecodeError, EncodeError, _expected, _joined, _Mistake
 from .kinds import _Field, _Json, _Kind
@@ -35,6 +36,8 @@ class _Spec:
         self.keys = frozenset(field.key for field in self.fields)
         self.required = tuple(field for field in self.fields if field.required)
         self.kind: _Child[Any] = _Child(lambda: cls)
+        self.recursive: bool = cls._recursive
+        self.rows: dict[str, list[tuple[Any, ...]]] = {}  # For the JSON writer.
 
 
 class _Object:
@@ -52,8 +55,14 @@ class _Object:
         cls: type[_AnyObject], text: str | bytes
     ) -> _AnyObject:
         """Decodes JSON, strict or in flatc's dialect."""
+
+        def build() -> Any:
+            return cls.decode_text(_TextReader(), _parse(text))
+
         try:
-            result: _AnyObject = cls._spec.kind.from_json(_TextReader(), _parse(text))
+            result: _AnyObject = (
+                _uncollected(build) if len(text) > _LARGE_INPUT else build()
+            )
         except _Mistake as mistake:
             raise DecodeError(str(mistake), mistake.path) from None
         except RecursionError:

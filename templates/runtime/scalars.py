@@ -33,6 +33,7 @@ class _Scalar(_Kind[_T]):
         self.name, self.code, self.size = name, code, packer.size
         self.pack, self.unpack = packer.pack, packer.unpack_from
         same_order = code[0] == ("<" if sys.byteorder == "little" else ">")
+        self.runs: dict[int, struct.Struct] = {}
         self.native: Any = code[1] if same_order and code[1] != "?" else None
 
     def read(self, data: memoryview, position: int) -> _T:
@@ -47,11 +48,24 @@ class _Scalar(_Kind[_T]):
     def read_all(self, data: memoryview) -> list[Any]:
         if self.native and data:
             return data.cast(self.native).tolist()
-        order, count = self.code[0], len(data) // self.size
-        return list(struct.unpack(f"{order}{count}{self.code[1]}", data))
+        return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return struct.pack(f"{self.code[0]}{len(values)}{self.code[1]}", *values)
+        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+
+    def run(self, count: int) -> struct.Struct:
+        """The format of several values. Short ones are kept in `runs`."""
+        packer = self.runs.get(count)
+        if packer is None:
+            packer = struct.Struct(f"{self.code[0]}{count}{self.code[1]}")
+            if count <= 64:
+                self.runs[count] = packer
+        return packer
+
+    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+        """The value at a key of an object. Subclasses take the usual ones at once."""
+        reader = _TextReader()
+        return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
         """The JSON of some values that are known to fit."""
@@ -75,13 +89,17 @@ class _Integer(_Scalar[int]):
         return int(number)
 
     def from_json(self, reader: _TextReader, json: _Json) -> int:
-        if type(json) is int and self.low <= json <= self.high:
-            return json
         if type(json) is bool:
             raise _expected("an integer", json)
         if type(json) is str:
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
+
+    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+        value = json.get(key, default)
+        if type(value) is int and self.low <= value <= self.high:
+            return value
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -98,9 +116,6 @@ class _Float(_Scalar[float]):
         return rounded
 
     def from_json(self, reader: _TextReader, json: _Json) -> float:
-        if type(json) is float and -3e38 < json < 3e38:
-            rounded: float = self.unpack(self.pack(json))[0]
-            return rounded
         number = _number(json) if type(json) is str else json
         if type(number) not in (float, int):
             raise _expected("a number", number)
@@ -108,6 +123,15 @@ class _Float(_Scalar[float]):
             return self.convert(number)
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
+
+    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+        if key not in json and default is not None:
+            return default
+        value = json.get(key)
+        if type(value) is float and -3e38 < value < 3e38:
+            rounded: float = self.unpack(self.pack(value))[0]
+            return rounded
+        return super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -159,6 +183,10 @@ class _Bool(_Scalar[bool]):
         if type(json) is str and type(_number(json)) is not int:
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
+
+    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+        value = json.get(key, default)
+        return value if type(value) is bool else super().member(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))

@@ -30,6 +30,12 @@ class _String(_Kind[str]):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
 
+    def member(self, json: _Json, key: str) -> str | None:
+        value = json.get(key)
+        if value is None or (type(value) is str and value.isascii()):
+            return value
+        return _TextReader().value(json, key, self, None)
+
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         text = value if str.isascii(value) else self.convert(value)
         writer.chunks.append(lead + writer.quote(text))

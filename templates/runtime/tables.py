@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable
+from functools import partial
 from types import GenericAlias
 from typing import Any, ClassVar, Generic, TypeVar
 
+from .collector import _LARGE_INPUT, _uncollected
 from .errors import DecodeError, _lookalike
 from .kinds import _T, _Buffer, _new
 from .limits import _TOO_DEEP
@@ -140,19 +141,14 @@ def _root_view(reader: _Reader) -> Any:
 
 
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
-    # The collector would scan the growing tree again and again, and find no garbage.
-    paused = reader.size > 1 << 16 and gc.isenabled()
     try:
-        if paused:
-            gc.disable()
+        if reader.size > _LARGE_INPUT:
+            return _uncollected(partial(_decode_at, cls, reader, position))
         return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
     except RecursionError:
         raise DecodeError(_TOO_DEEP, cls.__name__, reader.origin) from None
-    finally:
-        if paused:
-            gc.enable()
 
 
 def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:

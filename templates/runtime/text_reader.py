@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from .errors import _MISSING, _expected, _misspelt, _Mistake
@@ -10,9 +11,10 @@ from .limits import _Nesting
 from .unknown import _Unknown
 
 if TYPE_CHECKING:
-    from .objects import _AnyObject
+    from .objects import _AnyObject, _Object
 
 _Other = TypeVar("_Other")
+_FromJson = Callable[["_TextReader", _Json], _T]
 
 
 class _TextReader(_Nesting):
@@ -23,20 +25,25 @@ class _TextReader(_Nesting):
         """A blank object, and its JSON with the keys checked."""
         spec, result = cls._spec, _new(cls)
         result._extras = ()
-        if type(json) is list and len(json) == len(spec.fields):
-            json = {field.key: value for field, value in zip(spec.fields, json)}
-        elif type(json) is not dict:
-            raise _expected(f"an object ({cls.__name__})", json)
-        if not spec.keys.issuperset(json):
-            for key in json:
-                if key == "$unknown":
-                    result._extras = self.unknown(json[key])
-                elif key not in spec.keys and key != "$schema":
-                    raise _misspelt(f"{cls.__name__} has no field", key, spec.keys)
+        if type(json) is not dict or not spec.keys.issuperset(json):
+            json = self.unusual(result, json)
         for field in spec.required:
             if json.get(field.key) is None and "$unknown" not in json:
                 raise _Mistake(_MISSING, field.key)
         return result, json
+
+    def unusual(self, result: _Object, json: _Json) -> _Json:
+        spec, name = result._spec, type(result).__name__
+        if type(json) is list and len(json) == len(spec.fields):
+            return {field.key: value for field, value in zip(spec.fields, json)}
+        if type(json) is not dict:
+            raise _expected(f"an object ({name})", json)
+        for key in json:
+            if key == "$unknown":
+                result._extras = self.unknown(json[key])
+            elif key not in spec.keys and key != "$schema":
+                raise _misspelt(f"{name} has no field", key, spec.keys)
+        return json
 
     def unknown(self, json: _Json) -> tuple[object, ...]:
         notes = json if type(json) is list else [json]
@@ -74,23 +81,20 @@ class _TextReader(_Nesting):
         typed: _AnyObject | None = child
         return typed
 
-    def children(self, json: _Json, key: str, cls: type[_AnyObject]) -> Any:
-        return self.values(json, key, cls._spec.kind)
-
-    def values(self, json: _Json, key: str, kind: _Kind[_T]) -> Any:
+    def values(self, json: _Json, key: str, decode: _FromJson[_T]) -> Any:
         values = json.get(key)
         try:
-            return _Absent() if values is None else self.each(values, kind)
+            return _Absent() if values is None else self.each(values, decode)
         except _Mistake as mistake:
             raise mistake.within(key)
 
-    def each(self, json: _Json, kind: _Kind[_T]) -> list[_T]:
+    def each(self, json: _Json, decode: _FromJson[_T]) -> list[_T]:
         if type(json) is not list:
             raise _expected("an array", json)
         values: list[_T] = []
         try:
             for item in json:
-                values.append(kind.from_json(self, item))
+                values.append(decode(self, item))
         except _Mistake as mistake:
             raise mistake.within(len(values))
         return values

@@ -6,12 +6,30 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from .errors import _MISSING, _Mistake
-from .kinds import _Kind
+from .kinds import _Absent, _Field, _Kind
 from .limits import _Nesting
 from .unknown import _Unknown
 
 if TYPE_CHECKING:
     from .objects import _Object
+
+
+def _row(field: _Field, colon: str) -> tuple[Any, ...]:
+    """What writing a field needs, looked up once."""
+    # A value of this type can equal the default without being it, as 0 cannot.
+    twin = type(field.default)
+    unique = twin not in (int, float, str, _Absent) or (
+        twin is int and not field.default
+    )
+    label = f'"{field.key}"{colon}'
+    return (
+        field.get,
+        field.default,
+        None if unique else twin,
+        label,
+        field.kind.to_json,
+        field,
+    )
 
 
 class _TextWriter(_Nesting):
@@ -26,49 +44,56 @@ class _TextWriter(_Nesting):
         self.chunks: list[str] = []
         self.step = " " * (indent or 0)
         self.newline = "" if indent is None else "\n"
+        self.levels: dict[str, tuple[str, str]] = {}
         self.comma, self.colon = (",", ":") if indent is None else (", ", ": ")
 
     def flush(self) -> None:
         self.sink("".join(self.chunks))
         self.chunks.clear()
 
+    def indent(self) -> tuple[str, str]:
+        """What starts a line one level down, without and with a comma before it."""
+        inner = self.newline + self.step
+        level = self.levels[self.newline] = inner, "," + inner
+        return level
+
     def members(self, lead: str, value: _Object) -> None:
-        outer, colon = self.newline, self.colon
-        inner = self.newline = outer + self.step
+        outer, spec = self.newline, value._spec
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline = inner
         opening = before = f"{lead}{{{inner}"
-        between = "," + inner
-        if value._recursive:
+        for field in spec.required:
+            if field.omits(field.get(value)) and not value._extras:
+                raise _Mistake(_MISSING, field.name)
+        if spec.recursive:
             self.enter()
-        for field in value._spec.fields:
-            item = field.get(value)
-            if item is field.default or (
-                type(item) is field.plain
-                and (item == field.default or field.plain is float)  # Perhaps NaN.
-                and field.omits(item)
-            ):
-                if field.required and not value._extras:
-                    raise _Mistake(_MISSING, field.name)
+        rows = spec.rows.get(self.colon)
+        if rows is None:
+            rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
+        for get, default, twin, label, to_json, field in rows:
+            item = get(value)
+            if item is default or (type(item) is twin and field.omits(item)):
                 continue
             try:
-                field.kind.to_json(self, f'{before}"{field.key}"{colon}', item)
+                to_json(self, before + label, item)
             except _Mistake as mistake:
                 raise mistake.within(field.name)
             before = between
-        if value._recursive:
+        if spec.recursive:
             self.depth -= 1
         if value._extras and not self.drop_unknown:
             notes = [self.quote(str(e)) for e in value._extras if type(e) is _Unknown]
             if notes:
                 listed = self.comma.join(notes)
-                self.chunks.append(f'{before}"$unknown"{colon}[{listed}]')
+                self.chunks.append(f'{before}"$unknown"{self.colon}[{listed}]')
                 before = between
         self.newline = outer
         self.chunks.append(lead + "{}" if before is opening else outer + "}")
 
     def array(self, lead: str, values: Any, kind: _Kind[Any]) -> None:
         outer = self.newline
-        inner = self.newline = outer + self.step
-        before, between = f"{lead}[{inner}", "," + inner
+        inner, between = self.levels.get(outer) or self.indent()
+        self.newline, before = inner, f"{lead}[{inner}"
         for index, value in enumerate(values):
             try:
                 kind.to_json(self, before, value)

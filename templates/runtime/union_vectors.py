@@ -96,7 +96,9 @@ def _write_unions(
 def _parse_unions(
     union: _Union[Any], reader: _TextReader, json: _Json, key: str, owner: Any
 ) -> Any:
-    tags, items = reader.values(json, key + "_type", union.tags), json.get(key)
+    tags, items = reader.values(json, key + "_type", union.tags.from_json), json.get(
+        key
+    )
     values = _Absent() if items is None else []
     try:
         if items is not None and type(items) is not list:
@@ -145,7 +147,7 @@ def _unions(
     slot: int, tags: _Enum[Any], union: Callable[[], _Union[_T]]
 ) -> _Slot[_Items[_T | None]]:
     field: _Slot[Any] = _UnionsSlot(slot, _scalars(slot - 1, tags), union)
-    field.kind, field.default, field.plain = _List(field.kind), _Absent(), _Absent
+    field.kind, field.default = _List(field.kind), _Absent()
     return field
 
 

@@ -16,7 +16,7 @@ from .scalars import _UBYTE, _Scalar
 from .slots import _peek_string, _scalar
 from .strings import _STRING
 from .tables import _Table
-from .text_reader import _TextReader
+from .text_reader import _FromJson, _TextReader
 from .text_writer import _TextWriter
 from .unknown import _Unknown
 from .view_type import _REBUILD
@@ -68,17 +68,19 @@ class _Union(_Kind[Any], Generic[_T]):
         self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
         self.by_class: dict[type, _Case] = {}
+        self.parsers: dict[str, _FromJson[Any]] = {}  # By the member's name.
         tags.add("NONE", tags.cls(0))
 
     def add(self, tag: int, key: str, member: Any) -> None:
         case = self.cases[tag] = _Case(tag, member)
         self.by_class.setdefault(case.cls, case)
+        self.parsers[key] = getattr(member, "decode_text", case.kind.from_json)
         self.tags.add(key, self.tags.cls(tag))
 
     def case(self, value: Any, tag: Any = 0) -> _Case:
         """The member that a value is: the one that `tag` names, if that fits."""
         case = self.cases.get(tag) if tag else self.by_class.get(type(value))
-        if case is not None and type(value) is case.cls:
+        if case is not None and (not tag or type(value) is case.cls):
             return case
         for case in (self.cases.get(tag), *self.cases.values()):
             if case is not None and isinstance(value, case.cls):
@@ -125,9 +127,17 @@ class _Union(_Kind[Any], Generic[_T]):
         return self.tags.base.read(reader.data, 4 * at + unit * distance)
 
     def parse(self, reader: _TextReader, json: _Json, key: str, owner: _Object) -> Any:
+        name, value = json.get(key + "_type"), json.get(key)
+        if type(name) is str and name in self.parsers and value is not None:
+            try:
+                return self.parsers[name](reader, value)
+            except _Mistake as mistake:
+                raise mistake.within(key)
+        if name is None and value is None:
+            return None
         tag = reader.value(json, key + "_type", self.tags, None)
         fields: Any = owner._spec.fields
-        if json.get(key) is not None:
+        if value is not None:
             if tag is not None or not any(
                 field.kind is self.tags and field.key in json for field in fields
             ):

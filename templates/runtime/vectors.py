@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any, Generic, overload
 
-from .errors import EncodeError, _expected, _Mistake
+from .errors import EncodeError, _Mistake
 from .kinds import _T, _Json, _Kind
 from .lists import _sequence
 from .memory import _Index
@@ -58,7 +58,7 @@ class _Vector(Generic[_T]):
     """Numbers in a buffer. It acts like a list of fixed length."""
 
     __slots__ = ("_count", "_data", "_kind", "_word")
-    _data: Any  # bytes or a memoryview
+    _data: Any  # Any buffer of bytes.
     _kind: _Scalar[_T]
     _word: _Index  # The one before the first element, which a reader has at hand.
     _count: _Index
@@ -139,7 +139,10 @@ class _Vector(Generic[_T]):
             raise IndexError("vector index out of range") from None
 
     def tolist(self) -> list[_T]:
-        return self._kind.read_all(self._bytes())
+        if self._count > 16:
+            return self._kind.read_all(self._bytes())
+        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
         return list[object](self).index(value)
@@ -151,17 +154,17 @@ class _Vector(Generic[_T]):
 ABCMeta.register(Sequence, _Vector)
 
 
-def _vector(kind: _Scalar[_T], data: memoryview) -> _Vector[_T]:
+def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
     vector._word = -1
-    vector._count = len(data) // kind.size
+    vector._count = count
     return vector
 
 
 def _thaw(kind: Any, name: str, code: str, data: bytearray) -> Any:
-    return _vector(kind(name, code), memoryview(data))
+    return _vector(kind(name, code), data, len(data) // struct.calcsize(code))
 
 
 class _Numbers(_Kind[_T]):
@@ -183,7 +186,7 @@ class _Numbers(_Kind[_T]):
     def over(self, data: memoryview) -> _T:
         """The numbers that some bytes hold, with no copy."""
         if self.width > 1:
-            values: Any = _vector(self.element, data)
+            values: Any = _vector(self.element, data, len(data) // self.width)
         else:
             values = data.cast("b") if self.signed else data
         typed: _T = values
@@ -229,23 +232,43 @@ class _Numbers(_Kind[_T]):
         return self.over(self.pack(value))
 
     def from_json(self, reader: _TextReader, json: _Json) -> _T:
-        if type(json) is not list:
-            raise _expected("an array", json)
         try:
-            if self.json_types.issuperset(map(type, json)):
-                if len(json) > _BLOCK:
-                    return self.convert(json)
-                return self.over(memoryview(bytearray(self.element.pack_all(json))))
-        except (OverflowError, struct.error, _Mistake):
+            if type(json) is list and self.json_types.issuperset(map(type, json)):
+                return self.convert(json)
+        except _Mistake:
             pass  # One at a time, the culprit is named, or a float overflows to inf.
-        return self.convert(reader.each(json, self.element))
+        return self.convert(reader.each(json, self.element.from_json))
+
+    def member(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. A short one is packed at once."""
+        values = json.get(key)
+        if values is None:
+            return self.absent
+        run = self.element.runs.get(len(values)) if type(values) is list else None
+        try:
+            if run and self.json_types.issuperset(map(type, values)):
+                data = bytearray(run.pack(*values))
+                if self.width == 1:
+                    return self.over(memoryview(data))
+                vector: Any = _vector(self.element, data, len(values))
+                typed: _T = vector
+                return typed
+        except (OverflowError, struct.error):
+            pass
+        return _TextReader().value(json, key, self, self.absent)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
-        data = self.pack(value)
-        if len(data) <= 16 * self.width:
-            writer.chunks.append(f"{lead}[{writer.comma.join(self.texts(data))}]")
+        if type(value) is memoryview:
+            ready = (value.format, value.strides) == self.raw
         else:
-            writer.rows(lead, map(self.texts, _blocks(data)))
+            ready = type(value) is _Vector and value._kind is self.element
+        if not ready:
+            value = self.convert(value)
+        if len(value) <= 16:
+            texts = self.element.texts(value.tolist())
+            writer.chunks.append(f"{lead}[{writer.comma.join(texts)}]")
+        else:
+            writer.rows(lead, map(self.texts, _blocks(self.pack(value))))
 
     def texts(self, data: memoryview) -> list[str]:
         return self.element.texts(self.element.read_all(data))
