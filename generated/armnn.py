@@ -1393,7 +1393,7 @@ class _Reader(_Memory):
                 raise _Fault(self, _TOO_MUCH, position, start)
         return text
 
-    def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
+    def numbers(self, position: _Index, kind: _Numbers[Any]) -> Any:
         offset = self.u32[position]
         at = position + (offset >> 2)
         if at > self.safe or offset & 3 or not offset:
@@ -1407,20 +1407,16 @@ class _Reader(_Memory):
             if 4 * at + 4 + size > self.end or self.work < 0:
                 self.span(position, kind.width)
                 self.spend(0, position)
-        vector: Any
         if kind.width == 1:
             start = 4 * at + 4
-            vector = self.data[start : start + count]
-            if kind.signed:
-                vector = vector.cast("b")
-        else:
-            vector = _Vector()
-            vector._kind = kind.element
-            vector._data = self.store
-            vector._word = at
-            vector._count = count
-        typed: _T = vector
-        return typed
+            data = self.data[start : start + count]
+            return data.cast("b") if kind.signed else data
+        vector: _Vector[Any] = _Vector()
+        vector._kind = kind.element
+        vector._data = self.store
+        vector._word = at
+        vector._count = count
+        return vector
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)

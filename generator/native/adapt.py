@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from importlib import resources
 
 _FUTURE = "from __future__ import annotations\n"
-_GENERIC_BASES = ("_Table", "_Record")
+_GENERIC_BASES = ("_Table", "_Record", "_Vector")
 _IMPORTS = """
-from typing import Any as _Anything, ClassVar as _ClassVar
+from typing import Any as _Anything, ClassVar as _ClassVar, Final as _Final
 from mypy_extensions import mypyc_attr as _mypyc_attr
 """
 
@@ -65,17 +65,34 @@ def _setter_slot(cls: ast.ClassDef) -> list[ast.stmt]:
     return _statements(f"setattr({cls.name}, '__set__', vars({cls.name})['__set__'])")
 
 
+def _constants(statement: ast.stmt) -> list[ast.stmt]:
+    """Marks a module's values as final, so that they are not looked up by name."""
+    match statement:
+        case ast.Assign(targets=[ast.Tuple(elts=names)], value=ast.Tuple(elts=values)):
+            singles = (ast.Assign([n], v, lineno=0) for n, v in zip(names, values))
+            return [final for single in singles for final in _constants(single)]
+        case ast.Assign(value=ast.Call(func=ast.Name(id="TypeVar" | "TypeVar__"))):
+            pass
+        case ast.Assign(value=ast.Name() | ast.Subscript()):
+            pass  # A type alias.
+        case ast.Assign(targets=[ast.Name() as name], value=value):
+            return [ast.AnnAssign(name, ast.Name("_Final"), value, 1)]
+        case ast.AnnAssign(annotation=annotation):
+            statement.annotation = ast.Subscript(ast.Name("_Final"), annotation)
+    return [statement]
+
+
 class _PlainBases(ast.NodeTransformer):
     """Drops the type parameter for which mypyc would give objects a `__dict__`."""
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
         if node.name in _GENERIC_BASES:
-            node.bases = node.bases[:1]
-            for method in node.body:
-                if isinstance(method, ast.FunctionDef) and method.name == "view":
-                    for part in ast.walk(method):
-                        if isinstance(part, ast.Name) and part.id.endswith("View"):
-                            part.id = "_Anything"
+            generic = node.bases.pop()
+            assert isinstance(generic, ast.Subscript)
+            parameter = ast.unparse(generic.slice)
+            for part in ast.walk(node):
+                if isinstance(part, ast.Name) and part.id == parameter:
+                    part.id = "_Anything"
         return self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
@@ -152,6 +169,7 @@ def adapt(source: bytes, stem: str) -> str:
     imports = [s for s in statements if isinstance(s, (ast.Import, ast.ImportFrom))]
     adapter = _Adapter()
     body = [new for old in statements[len(imports) :] for new in adapter.adapt(old)]
+    body = [final for statement in body for final in _constants(statement)]
     ending = _statements(f"_check_source({stem!r}, {zlib.crc32(source)})")
     prelude = [*_statements(_IMPORTS), *_own("support.py")]
     module = ast.Module([docstring, *imports, *prelude, *body, *ending], [])

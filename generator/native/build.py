@@ -22,6 +22,8 @@ from mypyc.build import mypycify
 from setuptools import setup
 
 modules = mypycify([sys.argv[1]], opt_level="2", debug_level="0")
+if sys.platform != "win32":  # Functions that are not exported can be called directly.
+    modules[0].extra_compile_args.append("-fvisibility=hidden")
 setup(name="bindings", ext_modules=modules, script_args=["build_ext", "--inplace"])
 """
 

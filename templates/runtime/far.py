@@ -24,7 +24,7 @@ class _FarReader(_Reader):
     def string(self, position: _Index) -> str:
         return self.any_string(position)
 
-    def numbers(self, position: _Index, kind: _Numbers[_T]) -> _T:
+    def numbers(self, position: _Index, kind: _Numbers[Any]) -> Any:
         start, stop = self.span(position, kind.width)
         self.spend(stop - start, position)
         return kind.over(self.data[start:stop])
