@@ -43,6 +43,12 @@ class _Kind(Generic[_T]):
 
     name = ""
 
+    def __class_getitem__(cls, item: Any) -> Any:
+        return GenericAlias(cls, item)  # Far quicker at import than typing's own.
+
+    def __init_subclass__(cls) -> None:
+        """Skips that of `Generic`."""
+
     def convert(self, value: Any) -> Any:
         """The value in its usual Python type; raises if it does not fit."""
         raise NotImplementedError
@@ -1201,8 +1207,8 @@ class _Spec:
 
     def __init__(self, cls: Any, fields: Iterable[_Field]) -> None:
         self.fields = tuple(fields)
-        self.keys = frozenset(field.key for field in self.fields)
-        self.required = tuple(field for field in self.fields if field.required)
+        self.keys = {field.key for field in self.fields}
+        self.required = [field for field in self.fields if field.required]
         self.kind: _Child[Any] = _Child(lambda: cls)
         self.recursive: bool = cls._recursive
         self.rows: dict[str, list[tuple[Any, ...]]] = {}  # For the JSON writer.

@@ -45,6 +45,12 @@ class _Kind(Generic[_T]):
 
     name = ""
 
+    def __class_getitem__(cls, item: Any) -> Any:
+        return GenericAlias(cls, item)  # Far quicker at import than typing's own.
+
+    def __init_subclass__(cls) -> None:
+        """Skips that of `Generic`."""
+
     def convert(self, value: Any) -> Any:
         """The value in its usual Python type; raises if it does not fit."""
         raise NotImplementedError
@@ -1463,8 +1469,8 @@ class _Spec:
 
     def __init__(self, cls: Any, fields: Iterable[_Field]) -> None:
         self.fields = tuple(fields)
-        self.keys = frozenset(field.key for field in self.fields)
-        self.required = tuple(field for field in self.fields if field.required)
+        self.keys = {field.key for field in self.fields}
+        self.required = [field for field in self.fields if field.required]
         self.kind: _Child[Any] = _Child(lambda: cls)
         self.recursive: bool = cls._recursive
         self.rows: dict[str, list[tuple[Any, ...]]] = {}  # For the JSON writer.
@@ -1685,12 +1691,16 @@ _UNLIMITED = 1 << 62  # One access to a view does little work, and there may be 
 class _Slot(_Field, Generic[_T]):
     """A field as stored, by default through an offset."""
 
+    code = "I"
+    size = 4
+    alignment = 4
+    linked = True
+    unit = 4  # The bytes in which `decode` counts this field's distance.
+    before: tuple[_Slot[Any], ...] = ()  # A union's tag.
+
     def __init__(self, slot: int, kind: _Kind[Any], peek: _Peek, default: Any) -> None:
-        super().__init__(kind, default)
+        _Field.__init__(self, kind, default)
         self.slot, self.peek = slot, peek
-        self.code, self.size, self.alignment, self.linked = "I", 4, 4, True
-        self.unit = 4  # The bytes in which `decode` counts this field's distance.
-        self.before: list[_Slot[Any]] = []  # A union's tag.
 
     def inline(self, code: str, size: int, alignment: int) -> _Slot[_T]:
         self.code, self.size, self.alignment, self.linked = code, size, alignment, False
@@ -3531,6 +3541,9 @@ class _Table(_Object, Generic[_AnyView]):
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
 
+    def __init_subclass__(cls) -> None:
+        """Skips that of `Generic`, which is slow and has nothing to do here."""
+
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
         raise NotImplementedError
@@ -3680,9 +3693,10 @@ class _TableView(_View[_T]):
     @classmethod
     def _described(cls) -> None:
         table = cls._class
-        fields = {field.slot: field for field in table._spec.fields}
-        table._stored = [fields.get(slot) for slot in range(max([-1, *fields]) + 1)]
-        table._shapes, table._plans = {}, {}
+        table._shapes, table._plans, table._stored = {}, {}, []
+        for field in table._spec.fields:
+            table._stored += [None] * (field.slot + 1 - len(table._stored))
+            table._stored[field.slot] = field
 
     @classmethod
     def _peek(cls, reader: _Reader, position: int) -> Any:
@@ -4229,7 +4243,7 @@ class _Later(_Kind[Any]):
 class _UnionSlot(_Slot[_T]):
     def __init__(self, slot: int, tag: _Slot[Any], union: Callable[[], _Union[Any]]):
         super().__init__(slot, _Later(union), _peek_string, None)
-        self.union, self.tag, self.before = union, tag, [tag]
+        self.union, self.tag, self.before = union, tag, (tag,)
 
     def named(self, name: str, key: str = "") -> _UnionSlot[_T]:
         super().named(name, key)
@@ -4277,7 +4291,6 @@ class _TagSlot(_Slot[_T]):
 
     def __init__(self, union: _Slot[Any]) -> None:
         self.tag = union.before[0]
-        self.before = []
 
     def named(self, name: str, key: str = "") -> Any:
         self.tag.name = name

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Iterable
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 if TYPE_CHECKING:
@@ -27,6 +28,12 @@ class _Kind(Generic[_T]):
     """A type of value, apart from how a format stores it."""
 
     name = ""
+
+    def __class_getitem__(cls, item: Any) -> Any:
+        return GenericAlias(cls, item)  # Far quicker at import than typing's own.
+
+    def __init_subclass__(cls) -> None:
+        """Skips that of `Generic`."""
 
     def convert(self, value: Any) -> Any:
         """The value in its usual Python type; raises if it does not fit."""

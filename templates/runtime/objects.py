@@ -33,8 +33,8 @@ class _Spec:
 
     def __init__(self, cls: Any, fields: Iterable[_Field]) -> None:
         self.fields = tuple(fields)
-        self.keys = frozenset(field.key for field in self.fields)
-        self.required = tuple(field for field in self.fields if field.required)
+        self.keys = {field.key for field in self.fields}
+        self.required = [field for field in self.fields if field.required]
         self.kind: _Child[Any] = _Child(lambda: cls)
         self.recursive: bool = cls._recursive
         self.rows: dict[str, list[tuple[Any, ...]]] = {}  # For the JSON writer.

@@ -37,6 +37,9 @@ class _Table(_Object, Generic[_AnyView]):
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
 
+    def __init_subclass__(cls) -> None:
+        """Skips that of `Generic`, which is slow and has nothing to do here."""
+
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
         raise NotImplementedError
@@ -186,9 +189,10 @@ class _TableView(_View[_T]):
     @classmethod
     def _described(cls) -> None:
         table = cls._class
-        fields = {field.slot: field for field in table._spec.fields}
-        table._stored = [fields.get(slot) for slot in range(max([-1, *fields]) + 1)]
-        table._shapes, table._plans = {}, {}
+        table._shapes, table._plans, table._stored = {}, {}, []
+        for field in table._spec.fields:
+            table._stored += [None] * (field.slot + 1 - len(table._stored))
+            table._stored[field.slot] = field
 
     @classmethod
     def _peek(cls, reader: _Reader, position: int) -> Any:

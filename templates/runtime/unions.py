@@ -182,7 +182,7 @@ class _Later(_Kind[Any]):
 class _UnionSlot(_Slot[_T]):
     def __init__(self, slot: int, tag: _Slot[Any], union: Callable[[], _Union[Any]]):
         super().__init__(slot, _Later(union), _peek_string, None)
-        self.union, self.tag, self.before = union, tag, [tag]
+        self.union, self.tag, self.before = union, tag, (tag,)
 
     def named(self, name: str, key: str = "") -> _UnionSlot[_T]:
         super().named(name, key)
@@ -230,7 +230,6 @@ class _TagSlot(_Slot[_T]):
 
     def __init__(self, union: _Slot[Any]) -> None:
         self.tag = union.before[0]
-        self.before = []
 
     def named(self, name: str, key: str = "") -> Any:
         self.tag.name = name

@@ -21,12 +21,16 @@ _UNLIMITED = 1 << 62  # One access to a view does little work, and there may be 
 class _Slot(_Field, Generic[_T]):
     """A field as stored, by default through an offset."""
 
+    code = "I"
+    size = 4
+    alignment = 4
+    linked = True
+    unit = 4  # The bytes in which `decode` counts this field's distance.
+    before: tuple[_Slot[Any], ...] = ()  # A union's tag.
+
     def __init__(self, slot: int, kind: _Kind[Any], peek: _Peek, default: Any) -> None:
-        super().__init__(kind, default)
+        _Field.__init__(self, kind, default)
         self.slot, self.peek = slot, peek
-        self.code, self.size, self.alignment, self.linked = "I", 4, 4, True
-        self.unit = 4  # The bytes in which `decode` counts this field's distance.
-        self.before: list[_Slot[Any]] = []  # A union's tag.
 
     def inline(self, code: str, size: int, alignment: int) -> _Slot[_T]:
         self.code, self.size, self.alignment, self.linked = code, size, alignment, False
