@@ -73,7 +73,7 @@ class _Packing(_Child[_AnyStruct]):
         return data
 
     def pack_all(self, values: Any) -> bytes:
-        cls = self.resolve()
+        cls = self.cls or self.first()
         return b"".join(
             [v._pack() if type(v) is cls else self.packed(v) for v in _sequence(values)]
         )
@@ -92,7 +92,7 @@ class _Packing(_Child[_AnyStruct]):
         return cls._view._peek(reader, position)
 
     def run(self, reader: _Reader, start: int, stop: int) -> list[Any]:
-        decode = self.resolve().decode
+        decode = (self.cls or self.first()).decode
         return [decode(reader, position) for position in range(start, stop, self.size)]
 
     def vector(self, reader: _Reader, position: _Index) -> list[_AnyStruct]:
