@@ -1194,6 +1194,7 @@ _DOUBLES: _Numbers[_Vector[float]] = _Numbers(_DOUBLE)
 # Shorter strings and vectors are not worth counting as work.
 _LONG_TEXT = 256
 _SHORT_VECTOR = 16
+_SHORT_SIZE = 4 + 8 * _SHORT_VECTOR
 
 
 class _Fault(_Mistake):
@@ -1268,9 +1269,10 @@ class _Reader(_Memory):
 
     def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
-        self.spend(cost, position)
+        self.work -= cost
         self.depth += 1
-        if self.depth > _MAX_DEPTH:
+        if self.work < 0 or self.depth > _MAX_DEPTH:
+            self.spend(0, position)
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
@@ -1282,6 +1284,7 @@ class _Reader(_Memory):
                 )
                 raise _Fault(self, reason, position, start)
             self.end = stop
+            self.safe = (stop - _SHORT_SIZE) >> 2
 
     def anywhere(self, position: _Index) -> _Index:
         """The byte that an offset leads to, where it need not be aligned."""
@@ -1313,7 +1316,7 @@ class _Reader(_Memory):
         try:
             vtable = start - self.i32[at]
         except IndexError:
-            vtable = self.follow(position)
+            vtable = self.follow(position)  # Which raises.
         shape = self.shapes.get(vtable)
         if shape is None:
             # What the class has met in another buffer is recognised by its bytes.
@@ -1362,8 +1365,18 @@ class _Reader(_Memory):
         stop = start + 4 + self.u32[start >> 2] * width
         if stop > self.end:
             self.reach(position, start, stop)
-        self.safe = (self.end - 4 - 8 * _SHORT_VECTOR) >> 2
         return start + 4, stop
+
+    def claim(self, position: _Index, offset: _Index, size: _Index) -> None:
+        """Checks a vector of `size` bytes that is long, near the end or damaged."""
+        if offset & 3 or not offset:
+            self.follow(position)
+        start = 4 * position + offset
+        if start + size + 4 > self.end:
+            self.reach(position, start, start + size + 4)
+        self.work -= size
+        if self.work < 0:
+            self.spend(0, position)
 
     def string(self, position: _Index) -> str:
         offset = self.u32[position]
@@ -1403,17 +1416,14 @@ class _Reader(_Memory):
     def numbers(self, position: _Index, kind: _Numbers[Any]) -> Any:
         offset = self.u32[position]
         at = position + (offset >> 2)
-        if at > self.safe or offset & 3 or not offset:
-            self.span(position, kind.width)
-        count = self.u32[at]
+        try:
+            count = self.u32[at]
+        except IndexError:
+            count = offset = 0
+        if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
+            self.claim(position, offset, count * kind.width)
         if not count:
             return kind.empty
-        if count > _SHORT_VECTOR:
-            size = count * kind.width
-            self.work -= size
-            if 4 * at + 4 + size > self.end or self.work < 0:
-                self.span(position, kind.width)
-                self.spend(0, position)
         if kind.width == 1:
             start = 4 * at + 4
             data = self.data[start : start + count]
@@ -1427,6 +1437,8 @@ class _Reader(_Memory):
 
     def scalars(self, position: _Index, kind: _Scalar[_T]) -> list[_T]:
         start, stop = self.span(position, kind.size)
+        if start == stop:
+            return []
         self.spend(4 * (stop - start), position)
         return kind.read_all(self.data[start:stop])
 
@@ -1436,12 +1448,14 @@ class _Reader(_Memory):
         """A vector of tables or strings."""
         offset = self.u32[position]
         at = position + (offset >> 2)
-        if at > self.safe or offset & 3 or not offset:
-            self.span(position, 4)
-        count = self.u32[at]
+        try:
+            count = self.u32[at]
+        except IndexError:
+            count = offset = 0
+        if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
+            self.claim(position, offset, 4 * count)
         self.work -= count * _OBJECT_COST
-        if count > _SHORT_VECTOR or self.work < 0:
-            self.span(position, 4)
+        if self.work < 0:
             self.spend(0, position)
         if count == 1:
             return [decode(self, at + 1)]
@@ -3963,7 +3977,7 @@ class _Packing(_Child[_AnyStruct]):
         return data
 
     def pack_all(self, values: Any) -> bytes:
-        cls = self.resolve()
+        cls = self.cls or self.first()
         return b"".join(
             [v._pack() if type(v) is cls else self.packed(v) for v in _sequence(values)]
         )
@@ -3982,7 +3996,7 @@ class _Packing(_Child[_AnyStruct]):
         return cls._view._peek(reader, position)
 
     def run(self, reader: _Reader, start: int, stop: int) -> list[Any]:
-        decode = self.resolve().decode
+        decode = (self.cls or self.first()).decode
         return [decode(reader, position) for position in range(start, stop, self.size)]
 
     def vector(self, reader: _Reader, position: _Index) -> list[_AnyStruct]:
