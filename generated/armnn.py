@@ -572,7 +572,8 @@ class _TextWriter(_Nesting):
 
 _INF, _NAN = math.inf, math.nan
 _copysign, _isnan = math.copysign, math.isnan
-_BIT = {False: 0, True: 1}  # A lookup refuses the other things that are merely true.
+# A lookup refuses the other things that are merely true.
+_BIT: dict[object, int] = {False: 0, True: 1}
 _ENUM_VALUES: dict[str, int] = {}  # JSON may give any integer as "Enum.Name".
 _READ_ONLY = (
     "the buffer is read-only (use a bytearray or a writable mmap), "
@@ -2458,7 +2459,8 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * reader.at
+        # Not `reader.at`, since threads may share a view.
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:
@@ -2702,6 +2704,14 @@ class _Case:
         self.peek = lambda r, at: packing.peek(r, packing.follow(r, at >> 2))
 
 
+class _ByClass(dict[type, _Case]):
+    def __missing__(self, subclass: type) -> _Case:
+        for cls, case in self.items():
+            if issubclass(subclass, cls):
+                return case
+        raise KeyError(subclass)
+
+
 class _Union(_Kind[Any], Generic[_T]):
     """The members of a union by tag. Views read it as `_T`."""
 
@@ -2709,7 +2719,7 @@ class _Union(_Kind[Any], Generic[_T]):
         self.name, self.tags = tags.name, tags
         self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
-        self.by_class: dict[type, _Case] = {}
+        self.by_class: dict[type, _Case] = _ByClass()
         self.parsers: dict[str, _FromJson[Any]] = {}  # By the member's name.
         tags.add("NONE", tags.cls(0))
 
@@ -2721,13 +2731,12 @@ class _Union(_Kind[Any], Generic[_T]):
 
     def case(self, value: Any, tag: Any = 0) -> _Case:
         """The member that a value is: the one that `tag` names, if that fits."""
-        case = self.cases.get(tag) if tag else self.by_class.get(type(value))
-        if case is not None and (not tag or type(value) is case.cls):
-            return case
-        for case in (self.cases.get(tag), *self.cases.values()):
-            if case is not None and isinstance(value, case.cls):
-                return case
-        raise _expected(f"a member of {self.name}", value)
+        if tag and tag in self.cases and isinstance(value, self.cases[tag].cls):
+            return self.cases[tag]
+        try:
+            return self.by_class[type(value)]
+        except KeyError:
+            raise _expected(f"a member of {self.name}", value) from None
 
     def bare_tag(self, owner: _Object, slot: int) -> int:
         """A tag that was stored with no value, which is kept as (slot, tag)."""
@@ -3539,14 +3548,13 @@ class ConstTensor(_Table["ConstTensorView"]):
             info_at = TensorInfo._write(self.info, writer)
             present += 1 << 0
         if self.data is not None:
-            member = _ConstTensorData.by_class.get(
-                type(self.data)
-            ) or _ConstTensorData.case(self.data)
-            data_tag, write = member.tag, member.write
-            data_at = write(self.data, writer)
-            present += 3 << 1
-        elif self._extras and (data_tag := _ConstTensorData.bare_tag(self, 2)):
-            present += 1 << 1
+            member = _ConstTensorData.by_class[type(self.data)]
+            data_tag = member.tag
+            data_at = member.write(self.data, writer)
+            present += 0b11 << 1
+        elif self._extras:
+            data_tag = _ConstTensorData.bare_tag(self, 2)
+            present += bool(data_tag) << 1
         plan = writer.plans[ConstTensor].get(present)
         if plan is None or self._extras or type(self) is not ConstTensor:
             plan = writer.plan(ConstTensor, self, present)
@@ -12569,12 +12577,13 @@ class AnyLayer(_Table["AnyLayerView"]):
     def _write(self, writer: _Writer) -> _Index:
         present = 0
         if self.layer is not None:
-            member = _Layer.by_class.get(type(self.layer)) or _Layer.case(self.layer)
-            layer_tag, write = member.tag, member.write
-            layer_at = write(self.layer, writer)
-            present += 3 << 0
-        elif self._extras and (layer_tag := _Layer.bare_tag(self, 1)):
-            present += 1 << 0
+            member = _Layer.by_class[type(self.layer)]
+            layer_tag = member.tag
+            layer_at = member.write(self.layer, writer)
+            present += 0b11 << 0
+        elif self._extras:
+            layer_tag = _Layer.bare_tag(self, 1)
+            present += bool(layer_tag) << 0
         plan = writer.plans[AnyLayer].get(present)
         if plan is None or self._extras or type(self) is not AnyLayer:
             plan = writer.plan(AnyLayer, self, present)

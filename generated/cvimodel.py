@@ -572,7 +572,8 @@ class _TextWriter(_Nesting):
 
 _INF, _NAN = math.inf, math.nan
 _copysign, _isnan = math.copysign, math.isnan
-_BIT = {False: 0, True: 1}  # A lookup refuses the other things that are merely true.
+# A lookup refuses the other things that are merely true.
+_BIT: dict[object, int] = {False: 0, True: 1}
 _ENUM_VALUES: dict[str, int] = {}  # JSON may give any integer as "Enum.Name".
 _READ_ONLY = (
     "the buffer is read-only (use a bytearray or a writable mmap), "
@@ -3770,7 +3771,8 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * reader.at
+        # Not `reader.at`, since threads may share a view.
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:

@@ -571,7 +571,8 @@ class _TextWriter(_Nesting):
 
 _INF, _NAN = math.inf, math.nan
 _copysign, _isnan = math.copysign, math.isnan
-_BIT = {False: 0, True: 1}  # A lookup refuses the other things that are merely true.
+# A lookup refuses the other things that are merely true.
+_BIT: dict[object, int] = {False: 0, True: 1}
 _ENUM_VALUES: dict[str, int] = {}  # JSON may give any integer as "Enum.Name".
 _READ_ONLY = (
     "the buffer is read-only (use a bytearray or a writable mmap), "

@@ -573,7 +573,8 @@ class _TextWriter(_Nesting):
 
 _INF, _NAN = math.inf, math.nan
 _copysign, _isnan = math.copysign, math.isnan
-_BIT = {False: 0, True: 1}  # A lookup refuses the other things that are merely true.
+# A lookup refuses the other things that are merely true.
+_BIT: dict[object, int] = {False: 0, True: 1}
 _ENUM_VALUES: dict[str, int] = {}  # JSON may give any integer as "Enum.Name".
 _READ_ONLY = (
     "the buffer is read-only (use a bytearray or a writable mmap), "
@@ -3718,7 +3719,8 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * reader.at
+        # Not `reader.at`, since threads may share a view.
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:
@@ -4135,6 +4137,14 @@ class _Case:
         self.peek = lambda r, at: packing.peek(r, packing.follow(r, at >> 2))
 
 
+class _ByClass(dict[type, _Case]):
+    def __missing__(self, subclass: type) -> _Case:
+        for cls, case in self.items():
+            if issubclass(subclass, cls):
+                return case
+        raise KeyError(subclass)
+
+
 class _Union(_Kind[Any], Generic[_T]):
     """The members of a union by tag. Views read it as `_T`."""
 
@@ -4142,7 +4152,7 @@ class _Union(_Kind[Any], Generic[_T]):
         self.name, self.tags = tags.name, tags
         self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
-        self.by_class: dict[type, _Case] = {}
+        self.by_class: dict[type, _Case] = _ByClass()
         self.parsers: dict[str, _FromJson[Any]] = {}  # By the member's name.
         tags.add("NONE", tags.cls(0))
 
@@ -4154,13 +4164,12 @@ class _Union(_Kind[Any], Generic[_T]):
 
     def case(self, value: Any, tag: Any = 0) -> _Case:
         """The member that a value is: the one that `tag` names, if that fits."""
-        case = self.cases.get(tag) if tag else self.by_class.get(type(value))
-        if case is not None and (not tag or type(value) is case.cls):
-            return case
-        for case in (self.cases.get(tag), *self.cases.values()):
-            if case is not None and isinstance(value, case.cls):
-                return case
-        raise _expected(f"a member of {self.name}", value)
+        if tag and tag in self.cases and isinstance(value, self.cases[tag].cls):
+            return self.cases[tag]
+        try:
+            return self.by_class[type(value)]
+        except KeyError:
+            raise _expected(f"a member of {self.name}", value) from None
 
     def bare_tag(self, owner: _Object, slot: int) -> int:
         """A tag that was stored with no value, which is kept as (slot, tag)."""
@@ -5506,14 +5515,13 @@ class Node(_Table["NodeView"]):
             var3_at = writer.vector(self.var3, Type3._write)
             present += 1 << 6
         if self.options is not None:
-            member = _Options.by_class.get(type(self.options)) or _Options.case(
-                self.options
-            )
-            options_tag, write = member.tag, member.write
-            options_at = write(self.options, writer)
-            present += 3 << 7
-        elif self._extras and (options_tag := _Options.bare_tag(self, 8)):
-            present += 1 << 7
+            member = _Options.by_class[type(self.options)]
+            options_tag = member.tag
+            options_at = member.write(self.options, writer)
+            present += 0b11 << 7
+        elif self._extras:
+            options_tag = _Options.bare_tag(self, 8)
+            present += bool(options_tag) << 7
         if self.attributes is not _UBYTES.absent:
             attributes_at = writer.numbers(self.attributes, _UBYTES)
             present += 1 << 9

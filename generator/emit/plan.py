@@ -24,7 +24,7 @@ class Store(NamedTuple):
     slot: int
     value: str
     alignment: int
-    omits_zero: bool = False
+    omits_zero: bool = False  # An integer that is absent just when it is 0.
 
     @property
     def packed(self) -> str:
@@ -121,6 +121,11 @@ class ClassPlan(NamedTuple):
             (alignment, " or ".join(f"slot[{store.slot}]" for store in stores))
             for alignment, stores in groupby(wide, lambda store: store.alignment)
         ]
+
+    @property
+    def reads_slots(self) -> bool:
+        """Does `_write` ask its plan where any field lies?"""
+        return any(s.alignment > 4 or not s.omits_zero for s in self.stores)
 
     @property
     def packed(self) -> str:

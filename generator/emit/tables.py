@@ -65,21 +65,21 @@ class _FieldPlanner:
             return expression
         return f"{expression} if {self.distance} else {absent}"
 
-    def inline(self, value: str, test: str, alignment: int) -> dict[str, Any]:
-        """How a field that lies in its table is written."""
+    def stored(self, store: Store, test: str, *first: str) -> dict[str, Any]:
+        """How a field is written if `test` holds, after the statements in `first`."""
+        body = (*first, f"present += 1 << {self.slot}")
         return {
-            "write": (f"if {test}:", f"    present += 1 << {self.slot}"),
-            "stores": (Store(self.slot, value, alignment, test == f"{value} != 0"),),
+            "write": (f"if {test}:", *(f"    {line}" for line in body)),
+            "stores": (store,),
         }
 
     def link(self, write: str, test: str) -> dict[str, Any]:
         """How a field that is stored through an offset is written."""
         at = self.values.names.local(f"{self.name}_at")
-        parts = self.inline(
-            _offset(at, self.slot), test, 8 if self.field.offset64 else 4
+        store = Store(
+            self.slot, _offset(at, self.slot), 8 if self.field.offset64 else 4
         )
-        opening, mark = parts["write"]
-        return parts | {"write": (opening, f"    {at} = {write}", mark)}
+        return self.stored(store, test, f"{at} = {write}")
 
     def aligned(self, natural: int = 1) -> str:
         """The alignment argument of a vector, if it needs more than a word's."""
@@ -125,6 +125,7 @@ class _FieldPlanner:
         if field.default is None:
             parse = f"reader.value(json, {self.key}, {parsed}, None)"
         stored = f"_BIT[{self.value}]" if scalar.kind == "bool" else self.value
+        is_zero = type(field.default) is int and field.default == 0
         optional = " | None" if field.default is None else ""
         return self.finish(
             FieldPlan(
@@ -135,7 +136,7 @@ class _FieldPlanner:
                 decode=self.read(read, constant),
                 decode_text=parse,
                 view=f"_scalar({self.slot}, {kind}, {literal(field.default)})",
-                **self.inline(stored, test, scalar.size),
+                **self.stored(Store(self.slot, stored, scalar.size, is_zero), test),
             )
         )
 
@@ -168,14 +169,14 @@ class _FieldPlanner:
         if isinstance(held, model.Struct):
             kind = names.kind(held.full_name)
             packed = f"{kind}.packed({self.value})"
-            given = f"{self.value} is not None"
+            store = Store(self.slot, packed, held.alignment)
             return self.single(
                 cls,
                 f"{cls}.decode(reader, 4 * {self.position})",
                 parse,
                 packed,
                 f"_struct({self.slot}, {kind}, lambda: {view})",
-            )._replace(**self.inline(packed, given, held.alignment))
+            )._replace(**self.stored(store, f"{self.value} is not None"))
         return self.single(
             cls,
             f"{cls}.decode(reader, {self.position})",
@@ -279,9 +280,9 @@ class _FieldPlanner:
         tag, at = (values.names.local(f"{self.name}_{end}") for end in ("tag", "at"))
         offset = Store(slot, _offset(at, slot), 4)
         read = f"{kind}.read(reader, at, slot, {slot}, self)"
-        member = f"{kind}.case({given})"
-        if not tag_name:
-            member = f"{kind}.by_class.get(type({given})) or {member}"
+        member = f"{kind}.by_class[type({given})]"
+        if tag_name:
+            member = f"{kind}.case({given})"
         if not self.required:
             read += f" if slot[{slot}] or slot[{slot - 1}] else None"
         plan = FieldPlan(
@@ -294,11 +295,12 @@ class _FieldPlanner:
             write=(
                 f"if {self.value} is not None:",
                 f"    member = {member}",
-                f"    {tag}, write = member.tag, member.write",
-                f"    {at} = write({self.value}, writer)",
-                f"    present += 3 << {slot - 1}",
-                f"elif self._extras and ({tag} := {kind}.bare_tag(self, {slot})):",
-                f"    present += 1 << {slot - 1}",
+                f"    {tag} = member.tag",
+                f"    {at} = member.write({self.value}, writer)",
+                f"    present += 0b11 << {slot - 1}",
+                "elif self._extras:",
+                f"    {tag} = {kind}.bare_tag(self, {slot})",
+                f"    present += bool({tag}) << {slot - 1}",
             ),
             stores=(offset, Store(slot - 1, tag, union.scalar.size)),
             view=f"_union({slot}, {tags}, lambda: {kind})",
@@ -313,7 +315,7 @@ class _FieldPlanner:
                 write=(
                     f"if {self.has_items}:",
                     f"    {tag}, {at} = _write_unions({kind}, writer, {given})",
-                    f"    present += 3 << {slot - 1}",
+                    f"    present += 0b11 << {slot - 1}",
                 ),
                 stores=(offset, Store(slot - 1, _offset(tag, slot - 1), 4)),
                 view=f"_unions({slot}, {tags}, lambda: {kind})",

@@ -53,7 +53,8 @@ def _conditional(code: str, room: int) -> list[str] | None:
 def _alternatives(code: str, room: int) -> list[str] | None:
     """`if a or b or c:`, in parentheses."""
     terms = _split(code[3:-1], " or ") if code.startswith("if ") else []
-    if len(terms) < 3:
+    # Given just two, black would rather split inside a bracket at either end.
+    if len(terms) < (3 if code[3:4] in "([" or code[-2] in ")]" else 2):
         return None
     for body in (["".join(terms)], terms):
         lines = ["if (", *(f"    {part.strip()}" for part in body), "):"]

@@ -200,7 +200,8 @@ class _TableView(_View[_T]):
         view._reader = reader
         view._position = position = position >> 2
         view._offsets = reader.table(cls._class, position).offsets
-        view._start = 4 * reader.at
+        # Not `reader.at`, since threads may share a view.
+        view._start = 4 * position + reader.u32[position]
         return view
 
     def decode(self) -> _T:

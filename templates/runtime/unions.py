@@ -60,6 +60,14 @@ class _Case:
         self.peek = lambda r, at: packing.peek(r, packing.follow(r, at >> 2))
 
 
+class _ByClass(dict[type, _Case]):
+    def __missing__(self, subclass: type) -> _Case:
+        for cls, case in self.items():
+            if issubclass(subclass, cls):
+                return case
+        raise KeyError(subclass)
+
+
 class _Union(_Kind[Any], Generic[_T]):
     """The members of a union by tag. Views read it as `_T`."""
 
@@ -67,7 +75,7 @@ class _Union(_Kind[Any], Generic[_T]):
         self.name, self.tags = tags.name, tags
         self.narrow = tags.base is _UBYTE
         self.cases: dict[int, _Case] = {}
-        self.by_class: dict[type, _Case] = {}
+        self.by_class: dict[type, _Case] = _ByClass()
         self.parsers: dict[str, _FromJson[Any]] = {}  # By the member's name.
         tags.add("NONE", tags.cls(0))
 
@@ -79,13 +87,12 @@ class _Union(_Kind[Any], Generic[_T]):
 
     def case(self, value: Any, tag: Any = 0) -> _Case:
         """The member that a value is: the one that `tag` names, if that fits."""
-        case = self.cases.get(tag) if tag else self.by_class.get(type(value))
-        if case is not None and (not tag or type(value) is case.cls):
-            return case
-        for case in (self.cases.get(tag), *self.cases.values()):
-            if case is not None and isinstance(value, case.cls):
-                return case
-        raise _expected(f"a member of {self.name}", value)
+        if tag and tag in self.cases and isinstance(value, self.cases[tag].cls):
+            return self.cases[tag]
+        try:
+            return self.by_class[type(value)]
+        except KeyError:
+            raise _expected(f"a member of {self.name}", value) from None
 
     def bare_tag(self, owner: _Object, slot: int) -> int:
         """A tag that was stored with no value, which is kept as (slot, tag)."""
