@@ -226,3 +226,30 @@ def test_excessive_nesting_is_refused(zoo, encoder, depth):
         node = zoo.Node(left=node)
     with pytest.raises(zoo.EncodeError, match="100 deep"):
         getattr(node, encoder)()
+
+
+def test_long_vectors_keep_their_order_among_large_and_small_parts(zoo):
+    sizes = [3000 if index % 700 == 0 else index % 5 for index in range(2500)]
+    nodes = [
+        zoo.Node(text=str(index), numbers=[index] * size, texts=["a"] * (index % 3))
+        for index, size in enumerate(sizes)
+    ]
+    value = zoo.Node(children=nodes)
+    decoded = zoo.Node.create(value.encode())
+    assert decoded == value
+    assert decoded.encode() == value.encode()
+
+
+@pytest.mark.parametrize("size", [*range(9), *range(253, 259)])
+def test_strings_and_vectors_on_either_side_of_the_short_path(zoo, size):
+    run = range(size)
+    value = zoo.Vectors(texts=["x" * size] * 2, i16=run, i32=run, i64=run)
+    decoded = zoo.Vectors.create(value.encode())
+    assert decoded == value
+    assert decoded.encode() == value.encode()
+
+
+@pytest.mark.parametrize("bad", [None, "", [], b""])
+def test_an_empty_value_does_not_pass_for_zero(zoo, bad):
+    with pytest.raises(zoo.EncodeError, match="^n: expected an integer"):
+        zoo.Leaf(n=bad).encode()

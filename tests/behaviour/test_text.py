@@ -1,5 +1,6 @@
 """`create_text`: strict JSON and all of flatc's dialect."""
 
+import gc
 import json
 import math
 
@@ -105,3 +106,34 @@ def test_excess_is_refused(zoo, text):
 def test_empty_text_is_named(zoo):
     with pytest.raises(zoo.DecodeError, match="empty"):
         zoo.Zoo.create_text(b"")
+
+
+COLONS = ["", "a:b", ":", "a :", '{"k": 1}', "ends in \\", '\\":', "\N{DEGREE SIGN}:"]
+
+
+@pytest.mark.parametrize("name", COLONS)
+@pytest.mark.parametrize("colon", [":", " :", "\n:"])
+def test_a_repeated_key_is_found_whatever_colons_the_text_holds(zoo, name, colon):
+    once = f'{{"name"{colon}{json.dumps(name)}, "n"{colon}1'
+    assert zoo.Leaf.create_text(once + "}") == zoo.Leaf(name=name, n=1)
+    with pytest.raises(zoo.DecodeError, match="'n' appears twice"):
+        zoo.Leaf.create_text(f'{once}, "n"{colon}2}}')
+
+
+def test_a_repeated_key_may_end_in_a_backslash(zoo):
+    with pytest.raises(zoo.DecodeError, match="appears twice"):
+        zoo.Extras.create_text(r'{"settings": {"a\\": 1, "a\\": 2}}')
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_a_large_input_leaves_the_collector_as_it_was(zoo, enabled):
+    value = zoo.Leaf(name="x" * 100_000)
+    (gc.enable if enabled else gc.disable)()
+    try:
+        assert zoo.Leaf.create_text(value.encode_text()) == value
+        assert zoo.Leaf.create(value.encode()) == value
+        with pytest.raises(zoo.DecodeError):
+            zoo.Leaf.create_text(value.encode_text()[:-5])
+        assert gc.isenabled() == enabled
+    finally:
+        gc.enable()

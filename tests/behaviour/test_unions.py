@@ -83,3 +83,11 @@ def test_offset_is_checked_whatever_the_tag(zoo, tag, offset):
 def test_explicit_ids_choose_the_slots(zoo):
     data = zoo.Shuffled(first=11, thing="a", last=33).encode()
     assert [data[buffers.field(data, slot)] for slot in (0, 1, 3)] == [11, 3, 33]
+
+
+def test_a_subclass_is_written_as_its_member(zoo):
+    class Word(str):
+        pass
+
+    data = zoo.Unions(thing=Word("moss")).encode()
+    assert zoo.Unions.create(data).thing == "moss"

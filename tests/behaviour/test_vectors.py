@@ -220,3 +220,10 @@ def test_bytes_of_a_vector_are_its_stored_bytes(zoo):
 def test_an_array_in_an_integer_field_is_an_encode_error(zoo):
     with pytest.raises(zoo.EncodeError, match="i32: expected an integer"):
         zoo.Scalars(i32=np.array([7])).encode()
+
+
+@pytest.mark.parametrize("index", [3, -4])
+def test_an_index_past_either_end_is_named(zoo, index):
+    numbers = zoo.Vectors.create(zoo.Vectors(i32=[1, 2, 3]).encode()).i32
+    with pytest.raises(IndexError, match="^vector index out of range$"):
+        numbers[index]
