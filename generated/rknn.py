@@ -2597,7 +2597,7 @@ class _RecordWriter:
         if count is None:
             self.greedy = self.where()
         else:
-            self.measured(count, record, at, actual, "elements")
+            self.measured(count, record, at, actual, "element")
 
     def measured(
         self, measure: _Measure, record: Any, at: _Cursor, actual: int, unit: str
@@ -2608,7 +2608,8 @@ class _RecordWriter:
             needed = measure.value(record, at)
             if needed is None or needed == actual:
                 return None
-            return f"has {actual} {unit}, but the layout calls for {_brief(needed)}"
+            size = f"{actual} {unit}{'s' * (actual != 1)}"
+            return f"has {size}, but the layout calls for {_brief(needed)}"
 
         if not (measure.target and self.correct(record, measure.target, actual)):
             self.check(at, objection)
@@ -2829,7 +2830,7 @@ class _Span(_Item):
                 writer.bound(first_check, writer.position)
                 writer.greedy = greedy
             size = writer.position - at.position
-            writer.measured(self.size, record, at, size, "bytes")
+            writer.measured(self.size, record, at, size, "byte")
         if self.checksum:
             self.checksum.store(writer, record, first_chunk)
         del writer.path[len(writer.path) - len(names) :]
@@ -3914,7 +3915,7 @@ class _StoredGap(_Stored[_Gap]):
                 writer.owed += missing
                 writer.position += missing
         if measure and measure.target:
-            writer.measured(measure, record, at, base + size, "bytes")
+            writer.measured(measure, record, at, base + size, "byte")
         return value
 
 

@@ -47,12 +47,19 @@ class Layouts:
         self._records[symbol] = node
         return symbol, lambda: build_record(node, scope)
 
-    def check_root(self, symbol: Symbol, name: tree.Name) -> None:
+    def check_root(
+        self, symbol: Symbol, name: tree.Name, identifier: bytes | None
+    ) -> None:
         record = symbol.declaration
         if symbol.keyword == "bits":
             self._scope.error(name, "the root type must be a record, not bits")
         elif isinstance(record, Record) and parameter_nodes(self._records[symbol]):
             self._scope.error(name, "the root type cannot have parameters")
+        elif isinstance(record, Record) and identifier is not None:
+            message = (
+                "file_identifier is for a table; give the record a `magic` instead"
+            )
+            self._scope.error(name, message)
 
     def check(self) -> None:
         declarations = {

@@ -148,7 +148,7 @@ class Resolver:
             root = so_far or symbols.root(name.text, namespace)
             if root and (so_far or root.keyword != "struct"):
                 if self._layouts:
-                    self._layouts.check_root(root, name)
+                    self._layouts.check_root(root, name, settings.identifier)
             elif other := root or symbols.enum(name.text, namespace):
                 self._refuse_root(name, other)
             else:

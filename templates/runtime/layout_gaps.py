@@ -138,5 +138,5 @@ class _StoredGap(_Stored[_Gap]):
                 writer.owed += missing
                 writer.position += missing
         if measure and measure.target:
-            writer.measured(measure, record, at, base + size, "bytes")
+            writer.measured(measure, record, at, base + size, "byte")
         return value

@@ -231,7 +231,7 @@ class _Span(_Item):
                 writer.bound(first_check, writer.position)
                 writer.greedy = greedy
             size = writer.position - at.position
-            writer.measured(self.size, record, at, size, "bytes")
+            writer.measured(self.size, record, at, size, "byte")
         if self.checksum:
             self.checksum.store(writer, record, first_chunk)
         del writer.path[len(writer.path) - len(names) :]

@@ -142,7 +142,7 @@ class _RecordWriter:
         if count is None:
             self.greedy = self.where()
         else:
-            self.measured(count, record, at, actual, "elements")
+            self.measured(count, record, at, actual, "element")
 
     def measured(
         self, measure: _Measure, record: Any, at: _Cursor, actual: int, unit: str
@@ -153,7 +153,8 @@ class _RecordWriter:
             needed = measure.value(record, at)
             if needed is None or needed == actual:
                 return None
-            return f"has {actual} {unit}, but the layout calls for {_brief(needed)}"
+            size = f"{actual} {unit}{'s' * (actual != 1)}"
+            return f"has {size}, but the layout calls for {_brief(needed)}"
 
         if not (measure.target and self.correct(record, measure.target, actual)):
             self.check(at, objection)

@@ -86,7 +86,7 @@ def test_counts_and_sizes_are_recomputed_and_other_lengths_checked(layout):
     assert r.encode() == b"\2\3\1\0\2\0xy\xc3\xa9!\7\0"
     assert r.n == 1
     r.b = b"x"
-    with pytest.raises(module.EncodeError, match="b: has 1 elements, .* calls for 2"):
+    with pytest.raises(module.EncodeError, match="b: has 1 element, .* calls for 2"):
         r.encode()
     r.a = r.b = [0] * 256
     with pytest.raises(module.EncodeError, match="n: 256 is out of range"):

@@ -48,6 +48,7 @@ MISTAKES = {
     "record P(n: int) {} record R { p: @P; }": "'P' needs arguments (n)",
     "record P(n: @float) {}": "a parameter is an integer",
     "record P(n: int) {} root_type @P;": "cannot have parameters",
+    'record R {} file_identifier "ABCD"; root_type @R;': "give the record a `magic`",
     "bits B : ubyte { a: 8; } root_type @B;": "must be a record",
     "record @R { a: R; }": "'R' never ends",
     "record @R { a: [R: 2]; }": "'R' never ends",
