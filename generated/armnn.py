@@ -21,7 +21,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
-from functools import cache, partial
+from functools import cache
 from itertools import chain
 from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
@@ -98,6 +98,11 @@ class _Field:
         return isinstance(value, (int, str)) and bool(value == default)
 
 
+def _as_bytes(source: _Buffer) -> memoryview:
+    data = memoryview(source)
+    return data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+
+
 def _listed(values: Any) -> Any:
     return _Absent() if values is None else values
 
@@ -105,13 +110,13 @@ def _listed(values: Any) -> Any:
 _LARGE_INPUT = 1 << 16
 
 
-def _uncollected(build: Callable[[], _T]) -> _T:
+def _uncollected(build: Callable[..., _T], *arguments: object) -> _T:
     """The collector would scan a growing tree again and again, and find no garbage."""
     if not gc.isenabled():
-        return build()
+        return build(*arguments)
     gc.disable()
     try:
-        return build()
+        return build(*arguments)
     finally:
         gc.enable()
 
@@ -469,20 +474,10 @@ class _TextReader(_Nesting):
 
 def _row(field: _Field, colon: str) -> tuple[Any, ...]:
     """What writing a field needs, looked up once."""
-    # A value of this type can equal the default without being it, as 0 cannot.
-    twin = type(field.default)
-    unique = twin not in (int, float, str, _Absent) or (
-        twin is int and not field.default
-    )
-    label = f'"{field.key}"{colon}'
-    return (
-        field.get,
-        field.default,
-        None if unique else twin,
-        label,
-        field.kind.to_json,
-        field,
-    )
+    default, label = field.default, f'"{field.key}"{colon}'
+    # Values of this type can equal the default without being it.
+    plain = type(default) if isinstance(default, (int, float, str, list)) else None
+    return field.get, default, plain, label, field.kind.to_json, field
 
 
 class _TextWriter(_Nesting):
@@ -523,9 +518,13 @@ class _TextWriter(_Nesting):
         rows = spec.rows.get(self.colon)
         if rows is None:
             rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
-        for get, default, twin, label, to_json, field in rows:
+        for get, default, plain, label, to_json, field in rows:
             item = get(value)
-            if item is default or (type(item) is twin and field.omits(item)):
+            if item is default or (
+                type(item) is plain
+                and (item == default or plain is float)
+                and field.omits(item)
+            ):
                 continue
             try:
                 to_json(self, before + label, item)
@@ -607,7 +606,7 @@ class _Scalar(_Kind[_T]):
         return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+        return self.run(len(values)).pack(*values)
 
     def run(self, count: int) -> struct.Struct:
         """The format of several values. Short ones are kept in `runs`."""
@@ -618,9 +617,9 @@ class _Scalar(_Kind[_T]):
                 self.runs[count] = packer
         return packer
 
-    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+    def from_key(self, json: _Json, key: str, default: _T | None = None) -> _T:
         """The value at a key of an object. Subclasses take the usual ones at once."""
-        reader = _TextReader()
+        reader = _TextReader()  # Any will do, as a reader only counts nesting.
         return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
@@ -651,11 +650,11 @@ class _Integer(_Scalar[int]):
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
 
-    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+    def from_key(self, json: _Json, key: str, default: int | None = None) -> int:
         value = json.get(key, default)
         if type(value) is int and self.low <= value <= self.high:
             return value
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -680,14 +679,14 @@ class _Float(_Scalar[float]):
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
 
-    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+    def from_key(self, json: _Json, key: str, default: float | None = None) -> float:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is float and -3e38 < value < 3e38:
             rounded: float = self.unpack(self.pack(value))[0]
             return rounded
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -740,9 +739,9 @@ class _Bool(_Scalar[bool]):
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
 
-    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+    def from_key(self, json: _Json, key: str, default: bool | None = None) -> bool:
         value = json.get(key, default)
-        return value if type(value) is bool else super().member(json, key, default)
+        return value if type(value) is bool else super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
@@ -855,14 +854,16 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
-    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+    def from_key(
+        self, json: _Json, key: str, default: _Member | None = None
+    ) -> _Member:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is str and value in self.by_key:
             named: _Member = self.by_key[value]
             return named
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None
@@ -1040,7 +1041,7 @@ class _Vector(Generic[_T]):
     def tolist(self) -> list[_T]:
         if self._count > 16:
             return self._kind.read_all(self._bytes())
-        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        run = self._kind.run(self._count)
         return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
@@ -1057,7 +1058,7 @@ def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._word = -1
+    vector._word = -1  # The elements start at byte 0.
     vector._count = count
     return vector
 
@@ -1138,8 +1139,8 @@ class _Numbers(_Kind[_T]):
             pass  # One at a time, the culprit is named, or a float overflows to inf.
         return self.convert(reader.each(json, self.element.from_json))
 
-    def member(self, json: _Json, key: str) -> _T:
-        """The vector at a key of an object. A short one is packed at once."""
+    def from_key(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. One of a length in `runs` is packed at once."""
         values = json.get(key)
         if values is None:
             return self.absent
@@ -1242,7 +1243,10 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline, and leave their faults to `follow` and `span`."""
+    """`table`, `string`, `numbers` and `vector` follow a sound offset inline.
+
+    That saves a call for most values. They leave any other offset to `follow`.
+    """
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
@@ -1265,14 +1269,18 @@ class _Reader(_Memory):
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
-            raise _Fault(self, _TOO_MUCH, position, 4 * position)
+            raise self.overspent(position)
+
+    def overspent(self, position: _Index) -> _Fault:
+        return _Fault(self, _TOO_MUCH, position, 4 * position)
 
     def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
         self.work -= cost
         self.depth += 1
-        if self.work < 0 or self.depth > _MAX_DEPTH:
-            self.spend(0, position)
+        if self.work < 0:
+            raise self.overspent(position)
+        if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
@@ -1316,7 +1324,8 @@ class _Reader(_Memory):
         try:
             vtable = start - self.i32[at]
         except IndexError:
-            vtable = self.follow(position)  # Which raises.
+            self.follow(position)  # Names the fault.
+            raise
         shape = self.shapes.get(vtable)
         if shape is None:
             # What the class has met in another buffer is recognised by its bytes.
@@ -1376,7 +1385,7 @@ class _Reader(_Memory):
             self.reach(position, start, start + size + 4)
         self.work -= size
         if self.work < 0:
-            self.spend(0, position)
+            raise self.overspent(position)
 
     def string(self, position: _Index) -> str:
         offset = self.u32[position]
@@ -1419,7 +1428,7 @@ class _Reader(_Memory):
         try:
             count = self.u32[at]
         except IndexError:
-            count = offset = 0
+            count = offset = 0  # For `claim` to refuse.
         if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
             self.claim(position, offset, count * kind.width)
         if not count:
@@ -1451,12 +1460,12 @@ class _Reader(_Memory):
         try:
             count = self.u32[at]
         except IndexError:
-            count = offset = 0
+            count = offset = 0  # For `claim` to refuse.
         if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
             self.claim(position, offset, 4 * count)
         self.work -= count * _OBJECT_COST
         if self.work < 0:
-            self.spend(0, position)
+            raise self.overspent(position)
         if count == 1:
             return [decode(self, at + 1)]
         values = []
@@ -1906,36 +1915,35 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
 
 
 _OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
-_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_SHORT_RUN = 256  # For shorter strings and vectors, the count or format is ready made.
 _COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
 _PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
 _pack_pair = struct.Struct("<II").pack
-_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
+_PLANNED_FIELDS = 1 << 17  # Bounds the memory that one class's plans take.
+# A plan's `pack`, `offsets` and `size`, and the position of its vtable in this buffer.
+_Placed = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
+    __slots__ = ("offsets", "pack", "size", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        code, size, offsets = "<i", 4, [0] * len(table._stored)
         fields = [field for field in table._stored if field is not None]
-        for field in fields:
-            if field.required and not present >> field.slot & 1:
-                raise _Mistake(_MISSING, field.name)
         # As `_write` gives them: the most aligned first, which leaves no gaps.
-        for field in sorted(fields, key=lambda field: -field.alignment):
+        for field in sorted(fields, key=operator.attrgetter("alignment"), reverse=True):
             if present >> field.slot & 1:
                 offsets[field.slot] = size
                 code, size = code + field.code, size + field.size
-                alignment = max(alignment, field.alignment)
+            elif field.required:
+                raise _Mistake(_MISSING, field.name)
             else:
                 code += "0s"
         self.pack = struct.Struct(code + "x" * (-size % 4)).pack
         self.size: _Index = size + -size % 4
-        self.alignment: _Index = alignment
-        self.slots = tuple(offsets)
+        self.offsets = tuple(offsets)
         used = present.bit_length()
         entries = (4 + 2 * used, self.size, *offsets[:used])
         self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
@@ -1945,14 +1953,14 @@ class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
         self.chunks: list[Any] = []  # Last first.
-        self.settled: _Index = 0  # How many of them are large enough to stay apart.
+        self.settled: _Index = 0  # Those before this index are not joined again.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
+        self.plans: dict[type, dict[int, _Placed]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
@@ -1977,7 +1985,7 @@ class _Writer(_Nesting):
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Placed:
         """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
@@ -1989,17 +1997,17 @@ class _Writer(_Nesting):
             raise _Mistake("unknown data would be lost")
         plan = cls._plans.get(present)
         if plan is None:
-            plan = _Plan(cls, present)
-            if len(cls._plans) < 1024:
-                cls._plans[present] = plan
+            if len(cls._plans) * (len(cls._stored) + 16) > _PLANNED_FIELDS:
+                cls._plans.clear()
+                self.plans[cls].clear()
+            plan = cls._plans[present] = _Plan(cls, present)
         vtable = self.vtables.get(plan.vtable)
         if vtable is None:
             self.chunks.append(plan.vtable)
-            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
-                plan.vtable
-            )
-        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
-        return known
+            self.size += len(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size
+        placed = self.plans[cls][present] = plan.pack, plan.offsets, plan.size, vtable
+        return placed
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -2072,6 +2080,7 @@ class _Writer(_Nesting):
         return self.size
 
     def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
+        """Writes the items, a block at a time, and gives their positions."""
         positions = []
         if len(items) > 512:
             for start in range(0, len(items), 512):
@@ -2098,10 +2107,12 @@ class _Writer(_Nesting):
 
 
 def _write_string(text: str, writer: _Writer) -> _Index:
+    if type(text) is not str:
+        text = str.__str__(text)  # Takes a subclass, and refuses anything else.
     if writer.texts and text in writer.texts:
         return writer.texts[text]
     try:
-        data = str.encode(text)
+        data = text.encode()
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)
@@ -2179,7 +2190,7 @@ class _String(_Kind[str]):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
 
-    def member(self, json: _Json, key: str) -> str | None:
+    def from_key(self, json: _Json, key: str) -> str | None:
         value = json.get(key)
         if value is None or (type(value) is str and value.isascii()):
             return value
@@ -2296,14 +2307,21 @@ class _Table(_Object, Generic[_AnyView]):
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
 
-    def __init_subclass__(cls) -> None:
-        """Skips that of `Generic`, which is slow and has nothing to do here."""
-
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
+        """Reads the table that the offset in word `position` leads to.
+
+        It starts at word `at`. `slot` holds each field's distance from there, or 0 if
+        it is absent: in words for offsets and 32-bit numbers, and else in bytes.
+        """
         raise NotImplementedError
 
     def _write(self, writer: _Writer) -> _Index:
+        """Writes what the table leads to and then the table, and gives its position.
+
+        `present` has a bit for each slot in use, and so two for a union. It picks the
+        plan, whose `slot` holds each field's distance in bytes, or 0 if it is absent.
+        """
         raise NotImplementedError
 
     @classmethod
@@ -2360,9 +2378,7 @@ class _Table(_Object, Generic[_AnyView]):
 def _open(
     cls: type[_Table[Any]], source: Any, offset: int, size_prefixed: bool, check: bool
 ) -> _Reader:
-    data = memoryview(source)
-    if type(source) is not bytes:
-        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    data = memoryview(source) if type(source) is bytes else _as_bytes(source)
     if offset or size_prefixed:
         if not 0 <= offset <= len(data):
             raise DecodeError("the offset is outside the data", cls.__name__, offset)
@@ -2405,7 +2421,7 @@ def _root_view(reader: _Reader) -> Any:
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     try:
         if reader.size > _LARGE_INPUT:
-            return _uncollected(partial(_decode_at, cls, reader, position))
+            return _uncollected(_decode_at, cls, reader, position)
         return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
@@ -2540,10 +2556,8 @@ class _Packing(_Child[_AnyStruct]):
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        data: bytes = (
-            value if type(value) is self.cls else self.convert(value)
-        )._pack()
-        return data
+        checked: _Struct = value if type(value) is self.cls else self.convert(value)
+        return checked._pack()
 
     def pack_all(self, values: Any) -> bytes:
         cls = self.cls or self.first()
@@ -3198,8 +3212,8 @@ class Connection(_Struct):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Connection:
         self, json = reader.begin(Connection, json)
-        self.sourceLayerIndex = _UINT.member(json, "sourceLayerIndex")
-        self.outputSlotIndex = _UINT.member(json, "outputSlotIndex")
+        self.sourceLayerIndex = _UINT.from_key(json, "sourceLayerIndex")
+        self.outputSlotIndex = _UINT.from_key(json, "outputSlotIndex")
         return self
 
     def _pack(self) -> bytes:
@@ -3281,17 +3295,17 @@ class TensorInfo(_Table["TensorInfoView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TensorInfo:
         self, json = reader.begin(TensorInfo, json)
-        self.dimensions = _UINTS.member(json, "dimensions")
-        self.dataType = _DataType.member(json, "dataType", DataType.Float16)
-        self.quantizationScale = _FLOAT.member(json, "quantizationScale", 1.0)
-        self.quantizationOffset = _INT.member(json, "quantizationOffset", 0)
-        self.quantizationScales = _FLOATS.member(json, "quantizationScales")
-        self.quantizationDim = _UINT.member(json, "quantizationDim", 0)
-        self.dimensionality = _UINT.member(json, "dimensionality", 1)
+        self.dimensions = _UINTS.from_key(json, "dimensions")
+        self.dataType = _DataType.from_key(json, "dataType", DataType.Float16)
+        self.quantizationScale = _FLOAT.from_key(json, "quantizationScale", 1.0)
+        self.quantizationOffset = _INT.from_key(json, "quantizationOffset", 0)
+        self.quantizationScales = _FLOATS.from_key(json, "quantizationScales")
+        self.quantizationDim = _UINT.from_key(json, "quantizationDim", 0)
+        self.dimensionality = _UINT.from_key(json, "dimensionality", 1)
         self.dimensionSpecificity = reader.values(
             json, "dimensionSpecificity", _BOOL.from_json
         )
-        self.isConstant = _BOOL.member(json, "isConstant", False)
+        self.isConstant = _BOOL.from_key(json, "isConstant", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3368,7 +3382,7 @@ class ByteData(_Table["ByteDataView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ByteData:
         self, json = reader.begin(ByteData, json)
-        self.data = _BYTES.member(json, "data")
+        self.data = _BYTES.from_key(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3408,7 +3422,7 @@ class ShortData(_Table["ShortDataView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ShortData:
         self, json = reader.begin(ShortData, json)
-        self.data = _SHORTS.member(json, "data")
+        self.data = _SHORTS.from_key(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3448,7 +3462,7 @@ class IntData(_Table["IntDataView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> IntData:
         self, json = reader.begin(IntData, json)
-        self.data = _INTS.member(json, "data")
+        self.data = _INTS.from_key(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3488,7 +3502,7 @@ class LongData(_Table["LongDataView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LongData:
         self, json = reader.begin(LongData, json)
-        self.data = _LONGS.member(json, "data")
+        self.data = _LONGS.from_key(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3610,9 +3624,9 @@ class InputSlot(_Table["InputSlotView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> InputSlot:
         self, json = reader.begin(InputSlot, json)
-        self.index = _UINT.member(json, "index", 0)
+        self.index = _UINT.from_key(json, "index", 0)
         self.connection = reader.child(json, "connection", Connection)
-        self.isOverridden = _BOOL.member(json, "isOverridden", False)
+        self.isOverridden = _BOOL.from_key(json, "isOverridden", False)
         self.overriddenTensorInfo = reader.child(
             json, "overriddenTensorInfo", TensorInfo
         )
@@ -3674,7 +3688,7 @@ class OutputSlot(_Table["OutputSlotView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> OutputSlot:
         self, json = reader.begin(OutputSlot, json)
-        self.index = _UINT.member(json, "index", 0)
+        self.index = _UINT.from_key(json, "index", 0)
         self.tensorInfo = reader.child(json, "tensorInfo", TensorInfo)
         return self
 
@@ -3746,9 +3760,9 @@ class LayerBase(_Table["LayerBaseView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LayerBase:
         self, json = reader.begin(LayerBase, json)
-        self.index = _UINT.member(json, "index", 0)
-        self.layerName = _STRING.member(json, "layerName")
-        self.layerType = _LayerType.member(json, "layerType", LayerType.Addition)
+        self.index = _UINT.from_key(json, "index", 0)
+        self.layerName = _STRING.from_key(json, "layerName")
+        self.layerType = _LayerType.from_key(json, "layerType", LayerType.Addition)
         self.inputSlots = reader.values(json, "inputSlots", InputSlot.decode_text)
         self.outputSlots = reader.values(json, "outputSlots", OutputSlot.decode_text)
         return self
@@ -3818,7 +3832,7 @@ class BindableLayerBase(_Table["BindableLayerBaseView"]):
     def decode_text(reader: _TextReader, json: _Json) -> BindableLayerBase:
         self, json = reader.begin(BindableLayerBase, json)
         self.base = reader.child(json, "base", LayerBase)
-        self.layerBindingId = _INT.member(json, "layerBindingId", 0)
+        self.layerBindingId = _INT.from_key(json, "layerBindingId", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -3977,11 +3991,11 @@ class ActivationDescriptor(_Table["ActivationDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ActivationDescriptor:
         self, json = reader.begin(ActivationDescriptor, json)
-        self.activationFunction = _ActivationFunction.member(
+        self.activationFunction = _ActivationFunction.from_key(
             json, "activationFunction", ActivationFunction.Sigmoid
         )
-        self.a = _FLOAT.member(json, "a", 0.0)
-        self.b = _FLOAT.member(json, "b", 0.0)
+        self.a = _FLOAT.from_key(json, "a", 0.0)
+        self.b = _FLOAT.from_key(json, "b", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4140,10 +4154,10 @@ class ArgMinMaxDescriptor(_Table["ArgMinMaxDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ArgMinMaxDescriptor:
         self, json = reader.begin(ArgMinMaxDescriptor, json)
-        self.argMinMaxFunction = _ArgMinMaxFunction.member(
+        self.argMinMaxFunction = _ArgMinMaxFunction.from_key(
             json, "argMinMaxFunction", ArgMinMaxFunction.Min
         )
-        self.axis = _INT.member(json, "axis", 0)
+        self.axis = _INT.from_key(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4285,8 +4299,8 @@ class ChannelShuffleDescriptor(_Table["ChannelShuffleDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ChannelShuffleDescriptor:
         self, json = reader.begin(ChannelShuffleDescriptor, json)
-        self.axis = _UINT.member(json, "axis", 0)
-        self.numGroups = _UINT.member(json, "numGroups", 0)
+        self.axis = _UINT.from_key(json, "axis", 0)
+        self.numGroups = _UINT.from_key(json, "numGroups", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4334,7 +4348,7 @@ class ComparisonDescriptor(_Table["ComparisonDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ComparisonDescriptor:
         self, json = reader.begin(ComparisonDescriptor, json)
-        self.operation = _ComparisonOperation.member(
+        self.operation = _ComparisonOperation.from_key(
             json, "operation", ComparisonOperation.Equal
         )
         return self
@@ -4606,16 +4620,16 @@ class Convolution2dDescriptor(_Table["Convolution2dDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Convolution2dDescriptor:
         self, json = reader.begin(Convolution2dDescriptor, json)
-        self.padLeft = _UINT.member(json, "padLeft", 0)
-        self.padRight = _UINT.member(json, "padRight", 0)
-        self.padTop = _UINT.member(json, "padTop", 0)
-        self.padBottom = _UINT.member(json, "padBottom", 0)
-        self.strideX = _UINT.member(json, "strideX", 0)
-        self.strideY = _UINT.member(json, "strideY", 0)
-        self.dilationX = _UINT.member(json, "dilationX", 1)
-        self.dilationY = _UINT.member(json, "dilationY", 1)
-        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
+        self.padLeft = _UINT.from_key(json, "padLeft", 0)
+        self.padRight = _UINT.from_key(json, "padRight", 0)
+        self.padTop = _UINT.from_key(json, "padTop", 0)
+        self.padBottom = _UINT.from_key(json, "padBottom", 0)
+        self.strideX = _UINT.from_key(json, "strideX", 0)
+        self.strideY = _UINT.from_key(json, "strideY", 0)
+        self.dilationX = _UINT.from_key(json, "dilationX", 1)
+        self.dilationY = _UINT.from_key(json, "dilationY", 1)
+        self.biasEnabled = _BOOL.from_key(json, "biasEnabled", False)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4811,20 +4825,20 @@ class Convolution3dDescriptor(_Table["Convolution3dDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Convolution3dDescriptor:
         self, json = reader.begin(Convolution3dDescriptor, json)
-        self.padLeft = _UINT.member(json, "padLeft", 0)
-        self.padRight = _UINT.member(json, "padRight", 0)
-        self.padTop = _UINT.member(json, "padTop", 0)
-        self.padBottom = _UINT.member(json, "padBottom", 0)
-        self.padFront = _UINT.member(json, "padFront", 0)
-        self.padBack = _UINT.member(json, "padBack", 0)
-        self.strideX = _UINT.member(json, "strideX", 0)
-        self.strideY = _UINT.member(json, "strideY", 0)
-        self.strideZ = _UINT.member(json, "strideZ", 0)
-        self.dilationX = _UINT.member(json, "dilationX", 1)
-        self.dilationY = _UINT.member(json, "dilationY", 1)
-        self.dilationZ = _UINT.member(json, "dilationZ", 1)
-        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NDHWC)
+        self.padLeft = _UINT.from_key(json, "padLeft", 0)
+        self.padRight = _UINT.from_key(json, "padRight", 0)
+        self.padTop = _UINT.from_key(json, "padTop", 0)
+        self.padBottom = _UINT.from_key(json, "padBottom", 0)
+        self.padFront = _UINT.from_key(json, "padFront", 0)
+        self.padBack = _UINT.from_key(json, "padBack", 0)
+        self.strideX = _UINT.from_key(json, "strideX", 0)
+        self.strideY = _UINT.from_key(json, "strideY", 0)
+        self.strideZ = _UINT.from_key(json, "strideZ", 0)
+        self.dilationX = _UINT.from_key(json, "dilationX", 1)
+        self.dilationY = _UINT.from_key(json, "dilationY", 1)
+        self.dilationZ = _UINT.from_key(json, "dilationZ", 1)
+        self.biasEnabled = _BOOL.from_key(json, "biasEnabled", False)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NDHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4982,8 +4996,8 @@ class DepthToSpaceDescriptor(_Table["DepthToSpaceDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> DepthToSpaceDescriptor:
         self, json = reader.begin(DepthToSpaceDescriptor, json)
-        self.blockSize = _UINT.member(json, "blockSize", 0)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.blockSize = _UINT.from_key(json, "blockSize", 0)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5069,7 +5083,9 @@ class ElementwiseBinaryDescriptor(_Table["ElementwiseBinaryDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ElementwiseBinaryDescriptor:
         self, json = reader.begin(ElementwiseBinaryDescriptor, json)
-        self.operation = _BinaryOperation.member(json, "operation", BinaryOperation.Add)
+        self.operation = _BinaryOperation.from_key(
+            json, "operation", BinaryOperation.Add
+        )
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5175,7 +5191,7 @@ class ElementwiseUnaryDescriptor(_Table["ElementwiseUnaryDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ElementwiseUnaryDescriptor:
         self, json = reader.begin(ElementwiseUnaryDescriptor, json)
-        self.operation = _UnaryOperation.member(json, "operation", UnaryOperation.Abs)
+        self.operation = _UnaryOperation.from_key(json, "operation", UnaryOperation.Abs)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5366,7 +5382,7 @@ class FillDescriptor(_Table["FillDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FillDescriptor:
         self, json = reader.begin(FillDescriptor, json)
-        self.value = _FLOAT.member(json, "value", 0.0)
+        self.value = _FLOAT.from_key(json, "value", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5533,11 +5549,11 @@ class FullyConnectedDescriptor(_Table["FullyConnectedDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FullyConnectedDescriptor:
         self, json = reader.begin(FullyConnectedDescriptor, json)
-        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
-        self.transposeWeightsMatrix = _BOOL.member(
+        self.biasEnabled = _BOOL.from_key(json, "biasEnabled", False)
+        self.transposeWeightsMatrix = _BOOL.from_key(
             json, "transposeWeightsMatrix", False
         )
-        self.constantWeights = _BOOL.member(json, "constantWeights", True)
+        self.constantWeights = _BOOL.from_key(json, "constantWeights", True)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5645,7 +5661,7 @@ class GatherDescriptor(_Table["GatherDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> GatherDescriptor:
         self, json = reader.begin(GatherDescriptor, json)
-        self.axis = _INT.member(json, "axis", 0)
+        self.axis = _INT.from_key(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5884,10 +5900,10 @@ class InstanceNormalizationDescriptor(_Table["InstanceNormalizationDescriptorVie
         reader: _TextReader, json: _Json
     ) -> InstanceNormalizationDescriptor:
         self, json = reader.begin(InstanceNormalizationDescriptor, json)
-        self.gamma = _FLOAT.member(json, "gamma", 0.0)
-        self.beta = _FLOAT.member(json, "beta", 0.0)
-        self.eps = _FLOAT.member(json, "eps", 0.0)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.gamma = _FLOAT.from_key(json, "gamma", 0.0)
+        self.beta = _FLOAT.from_key(json, "beta", 0.0)
+        self.eps = _FLOAT.from_key(json, "eps", 0.0)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6005,8 +6021,8 @@ class LogSoftmaxDescriptor(_Table["LogSoftmaxDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LogSoftmaxDescriptor:
         self, json = reader.begin(LogSoftmaxDescriptor, json)
-        self.beta = _FLOAT.member(json, "beta", 1.0)
-        self.axis = _INT.member(json, "axis", -1)
+        self.beta = _FLOAT.from_key(json, "beta", 1.0)
+        self.axis = _INT.from_key(json, "axis", -1)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6119,8 +6135,8 @@ class L2NormalizationDescriptor(_Table["L2NormalizationDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> L2NormalizationDescriptor:
         self, json = reader.begin(L2NormalizationDescriptor, json)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
-        self.eps = _FLOAT.member(json, "eps", 9.999999960041972e-13)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NCHW)
+        self.eps = _FLOAT.from_key(json, "eps", 9.999999960041972e-13)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6172,7 +6188,7 @@ class LogicalBinaryDescriptor(_Table["LogicalBinaryDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LogicalBinaryDescriptor:
         self, json = reader.begin(LogicalBinaryDescriptor, json)
-        self.operation = _LogicalBinaryOperation.member(
+        self.operation = _LogicalBinaryOperation.from_key(
             json, "operation", LogicalBinaryOperation.LogicalAnd
         )
         return self
@@ -6570,22 +6586,24 @@ class Pooling2dDescriptor(_Table["Pooling2dDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Pooling2dDescriptor:
         self, json = reader.begin(Pooling2dDescriptor, json)
-        self.poolType = _PoolingAlgorithm.member(json, "poolType", PoolingAlgorithm.Max)
-        self.padLeft = _UINT.member(json, "padLeft", 0)
-        self.padRight = _UINT.member(json, "padRight", 0)
-        self.padTop = _UINT.member(json, "padTop", 0)
-        self.padBottom = _UINT.member(json, "padBottom", 0)
-        self.poolWidth = _UINT.member(json, "poolWidth", 0)
-        self.poolHeight = _UINT.member(json, "poolHeight", 0)
-        self.strideX = _UINT.member(json, "strideX", 0)
-        self.strideY = _UINT.member(json, "strideY", 0)
-        self.outputShapeRounding = _OutputShapeRounding.member(
+        self.poolType = _PoolingAlgorithm.from_key(
+            json, "poolType", PoolingAlgorithm.Max
+        )
+        self.padLeft = _UINT.from_key(json, "padLeft", 0)
+        self.padRight = _UINT.from_key(json, "padRight", 0)
+        self.padTop = _UINT.from_key(json, "padTop", 0)
+        self.padBottom = _UINT.from_key(json, "padBottom", 0)
+        self.poolWidth = _UINT.from_key(json, "poolWidth", 0)
+        self.poolHeight = _UINT.from_key(json, "poolHeight", 0)
+        self.strideX = _UINT.from_key(json, "strideX", 0)
+        self.strideY = _UINT.from_key(json, "strideY", 0)
+        self.outputShapeRounding = _OutputShapeRounding.from_key(
             json, "outputShapeRounding", OutputShapeRounding.Floor
         )
-        self.paddingMethod = _PaddingMethod.member(
+        self.paddingMethod = _PaddingMethod.from_key(
             json, "paddingMethod", PaddingMethod.IgnoreValue
         )
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6751,26 +6769,28 @@ class Pooling3dDescriptor(_Table["Pooling3dDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Pooling3dDescriptor:
         self, json = reader.begin(Pooling3dDescriptor, json)
-        self.poolType = _PoolingAlgorithm.member(json, "poolType", PoolingAlgorithm.Max)
-        self.padLeft = _UINT.member(json, "padLeft", 0)
-        self.padRight = _UINT.member(json, "padRight", 0)
-        self.padTop = _UINT.member(json, "padTop", 0)
-        self.padBottom = _UINT.member(json, "padBottom", 0)
-        self.padFront = _UINT.member(json, "padFront", 0)
-        self.padBack = _UINT.member(json, "padBack", 0)
-        self.poolWidth = _UINT.member(json, "poolWidth", 0)
-        self.poolHeight = _UINT.member(json, "poolHeight", 0)
-        self.poolDepth = _UINT.member(json, "poolDepth", 0)
-        self.strideX = _UINT.member(json, "strideX", 0)
-        self.strideY = _UINT.member(json, "strideY", 0)
-        self.strideZ = _UINT.member(json, "strideZ", 0)
-        self.outputShapeRounding = _OutputShapeRounding.member(
+        self.poolType = _PoolingAlgorithm.from_key(
+            json, "poolType", PoolingAlgorithm.Max
+        )
+        self.padLeft = _UINT.from_key(json, "padLeft", 0)
+        self.padRight = _UINT.from_key(json, "padRight", 0)
+        self.padTop = _UINT.from_key(json, "padTop", 0)
+        self.padBottom = _UINT.from_key(json, "padBottom", 0)
+        self.padFront = _UINT.from_key(json, "padFront", 0)
+        self.padBack = _UINT.from_key(json, "padBack", 0)
+        self.poolWidth = _UINT.from_key(json, "poolWidth", 0)
+        self.poolHeight = _UINT.from_key(json, "poolHeight", 0)
+        self.poolDepth = _UINT.from_key(json, "poolDepth", 0)
+        self.strideX = _UINT.from_key(json, "strideX", 0)
+        self.strideY = _UINT.from_key(json, "strideY", 0)
+        self.strideZ = _UINT.from_key(json, "strideZ", 0)
+        self.outputShapeRounding = _OutputShapeRounding.from_key(
             json, "outputShapeRounding", OutputShapeRounding.Floor
         )
-        self.paddingMethod = _PaddingMethod.member(
+        self.paddingMethod = _PaddingMethod.from_key(
             json, "paddingMethod", PaddingMethod.IgnoreValue
         )
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6972,8 +6992,8 @@ class SoftmaxDescriptor(_Table["SoftmaxDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SoftmaxDescriptor:
         self, json = reader.begin(SoftmaxDescriptor, json)
-        self.beta = _FLOAT.member(json, "beta", 0.0)
-        self.axis = _INT.member(json, "axis", -1)
+        self.beta = _FLOAT.from_key(json, "beta", 0.0)
+        self.axis = _INT.from_key(json, "axis", -1)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7152,16 +7172,16 @@ class DepthwiseConvolution2dDescriptor(_Table["DepthwiseConvolution2dDescriptorV
         reader: _TextReader, json: _Json
     ) -> DepthwiseConvolution2dDescriptor:
         self, json = reader.begin(DepthwiseConvolution2dDescriptor, json)
-        self.padLeft = _UINT.member(json, "padLeft", 0)
-        self.padRight = _UINT.member(json, "padRight", 0)
-        self.padTop = _UINT.member(json, "padTop", 0)
-        self.padBottom = _UINT.member(json, "padBottom", 0)
-        self.strideX = _UINT.member(json, "strideX", 0)
-        self.strideY = _UINT.member(json, "strideY", 0)
-        self.dilationX = _UINT.member(json, "dilationX", 1)
-        self.dilationY = _UINT.member(json, "dilationY", 1)
-        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
+        self.padLeft = _UINT.from_key(json, "padLeft", 0)
+        self.padRight = _UINT.from_key(json, "padRight", 0)
+        self.padTop = _UINT.from_key(json, "padTop", 0)
+        self.padBottom = _UINT.from_key(json, "padBottom", 0)
+        self.strideX = _UINT.from_key(json, "strideX", 0)
+        self.strideY = _UINT.from_key(json, "strideY", 0)
+        self.dilationX = _UINT.from_key(json, "dilationX", 1)
+        self.dilationY = _UINT.from_key(json, "dilationY", 1)
+        self.biasEnabled = _BOOL.from_key(json, "biasEnabled", False)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7345,7 +7365,7 @@ class ReshapeDescriptor(_Table["ReshapeDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ReshapeDescriptor:
         self, json = reader.begin(ReshapeDescriptor, json)
-        self.targetShape = _UINTS.member(json, "targetShape")
+        self.targetShape = _UINTS.from_key(json, "targetShape")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7445,7 +7465,7 @@ class PermuteDescriptor(_Table["PermuteDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PermuteDescriptor:
         self, json = reader.begin(PermuteDescriptor, json)
-        self.dimMappings = _UINTS.member(json, "dimMappings")
+        self.dimMappings = _UINTS.from_key(json, "dimMappings")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7599,9 +7619,9 @@ class SpaceToBatchNdDescriptor(_Table["SpaceToBatchNdDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SpaceToBatchNdDescriptor:
         self, json = reader.begin(SpaceToBatchNdDescriptor, json)
-        self.blockShape = _UINTS.member(json, "blockShape")
-        self.padList = _UINTS.member(json, "padList")
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.blockShape = _UINTS.from_key(json, "blockShape")
+        self.padList = _UINTS.from_key(json, "padList")
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7717,8 +7737,8 @@ class SpaceToDepthDescriptor(_Table["SpaceToDepthDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SpaceToDepthDescriptor:
         self, json = reader.begin(SpaceToDepthDescriptor, json)
-        self.blockSize = _UINT.member(json, "blockSize", 0)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.blockSize = _UINT.from_key(json, "blockSize", 0)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -7872,9 +7892,9 @@ class BatchToSpaceNdDescriptor(_Table["BatchToSpaceNdDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> BatchToSpaceNdDescriptor:
         self, json = reader.begin(BatchToSpaceNdDescriptor, json)
-        self.blockShape = _UINTS.member(json, "blockShape")
-        self.crops = _UINTS.member(json, "crops")
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.blockShape = _UINTS.from_key(json, "blockShape")
+        self.crops = _UINTS.from_key(json, "crops")
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8024,17 +8044,17 @@ class NormalizationDescriptor(_Table["NormalizationDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> NormalizationDescriptor:
         self, json = reader.begin(NormalizationDescriptor, json)
-        self.normChannelType = _NormalizationAlgorithmChannel.member(
+        self.normChannelType = _NormalizationAlgorithmChannel.from_key(
             json, "normChannelType", NormalizationAlgorithmChannel.Across
         )
-        self.normMethodType = _NormalizationAlgorithmMethod.member(
+        self.normMethodType = _NormalizationAlgorithmMethod.from_key(
             json, "normMethodType", NormalizationAlgorithmMethod.LocalBrightness
         )
-        self.normSize = _UINT.member(json, "normSize", 0)
-        self.alpha = _FLOAT.member(json, "alpha", 0.0)
-        self.beta = _FLOAT.member(json, "beta", 0.0)
-        self.k = _FLOAT.member(json, "k", 0.0)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
+        self.normSize = _UINT.from_key(json, "normSize", 0)
+        self.alpha = _FLOAT.from_key(json, "alpha", 0.0)
+        self.beta = _FLOAT.from_key(json, "beta", 0.0)
+        self.k = _FLOAT.from_key(json, "k", 0.0)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8159,8 +8179,8 @@ class MeanDescriptor(_Table["MeanDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> MeanDescriptor:
         self, json = reader.begin(MeanDescriptor, json)
-        self.axis = _UINTS.member(json, "axis")
-        self.keepDims = _BOOL.member(json, "keepDims", False)
+        self.axis = _UINTS.from_key(json, "axis")
+        self.keepDims = _BOOL.from_key(json, "keepDims", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8278,9 +8298,9 @@ class PadDescriptor(_Table["PadDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PadDescriptor:
         self, json = reader.begin(PadDescriptor, json)
-        self.padList = _UINTS.member(json, "padList")
-        self.padValue = _FLOAT.member(json, "padValue", 0.0)
-        self.paddingMode = _PaddingMode.member(
+        self.padList = _UINTS.from_key(json, "padList")
+        self.padValue = _FLOAT.from_key(json, "padValue", 0.0)
+        self.paddingMode = _PaddingMode.from_key(
             json, "paddingMode", PaddingMode.Constant
         )
         return self
@@ -8476,8 +8496,8 @@ class BatchNormalizationDescriptor(_Table["BatchNormalizationDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> BatchNormalizationDescriptor:
         self, json = reader.begin(BatchNormalizationDescriptor, json)
-        self.eps = _FLOAT.member(json, "eps", 0.0)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.eps = _FLOAT.from_key(json, "eps", 0.0)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8607,11 +8627,11 @@ class ResizeBilinearDescriptor(_Table["ResizeBilinearDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ResizeBilinearDescriptor:
         self, json = reader.begin(ResizeBilinearDescriptor, json)
-        self.targetWidth = _UINT.member(json, "targetWidth", 0)
-        self.targetHeight = _UINT.member(json, "targetHeight", 0)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
-        self.alignCorners = _BOOL.member(json, "alignCorners", False)
-        self.halfPixelCenters = _BOOL.member(json, "halfPixelCenters", False)
+        self.targetWidth = _UINT.from_key(json, "targetWidth", 0)
+        self.targetHeight = _UINT.from_key(json, "targetHeight", 0)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
+        self.alignCorners = _BOOL.from_key(json, "alignCorners", False)
+        self.halfPixelCenters = _BOOL.from_key(json, "halfPixelCenters", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8734,8 +8754,8 @@ class SliceDescriptor(_Table["SliceDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SliceDescriptor:
         self, json = reader.begin(SliceDescriptor, json)
-        self.begin = _UINTS.member(json, "begin")
-        self.size = _UINTS.member(json, "size")
+        self.begin = _UINTS.from_key(json, "begin")
+        self.size = _UINTS.from_key(json, "size")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -8881,15 +8901,15 @@ class StridedSliceDescriptor(_Table["StridedSliceDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> StridedSliceDescriptor:
         self, json = reader.begin(StridedSliceDescriptor, json)
-        self.begin = _INTS.member(json, "begin")
-        self.end = _INTS.member(json, "end")
-        self.stride = _INTS.member(json, "stride")
-        self.beginMask = _INT.member(json, "beginMask", 0)
-        self.endMask = _INT.member(json, "endMask", 0)
-        self.shrinkAxisMask = _INT.member(json, "shrinkAxisMask", 0)
-        self.ellipsisMask = _INT.member(json, "ellipsisMask", 0)
-        self.newAxisMask = _INT.member(json, "newAxisMask", 0)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
+        self.begin = _INTS.from_key(json, "begin")
+        self.end = _INTS.from_key(json, "end")
+        self.stride = _INTS.from_key(json, "stride")
+        self.beginMask = _INT.from_key(json, "beginMask", 0)
+        self.endMask = _INT.from_key(json, "endMask", 0)
+        self.shrinkAxisMask = _INT.from_key(json, "shrinkAxisMask", 0)
+        self.ellipsisMask = _INT.from_key(json, "ellipsisMask", 0)
+        self.newAxisMask = _INT.from_key(json, "newAxisMask", 0)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -9082,7 +9102,7 @@ class UintVector(_Table["UintVectorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> UintVector:
         self, json = reader.begin(UintVector, json)
-        self.data = _UINTS.member(json, "data")
+        self.data = _UINTS.from_key(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -9139,9 +9159,9 @@ class OriginsDescriptor(_Table["OriginsDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> OriginsDescriptor:
         self, json = reader.begin(OriginsDescriptor, json)
-        self.concatAxis = _UINT.member(json, "concatAxis", 0)
-        self.numViews = _UINT.member(json, "numViews", 0)
-        self.numDimensions = _UINT.member(json, "numDimensions", 0)
+        self.concatAxis = _UINT.from_key(json, "concatAxis", 0)
+        self.numViews = _UINT.from_key(json, "numViews", 0)
+        self.numDimensions = _UINT.from_key(json, "numDimensions", 0)
         self.viewOrigins = reader.values(json, "viewOrigins", UintVector.decode_text)
         return self
 
@@ -9218,8 +9238,8 @@ class ViewsDescriptor(_Table["ViewsDescriptorView"]):
         self, json = reader.begin(ViewsDescriptor, json)
         self.origins = reader.child(json, "origins", OriginsDescriptor)
         self.viewSizes = reader.values(json, "viewSizes", UintVector.decode_text)
-        self.hasAxis = _BOOL.member(json, "hasAxis", False)
-        self.axis = _INT.member(json, "axis", 0)
+        self.hasAxis = _BOOL.from_key(json, "hasAxis", False)
+        self.axis = _INT.from_key(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -9452,17 +9472,17 @@ class DetectionPostProcessDescriptor(_Table["DetectionPostProcessDescriptorView"
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> DetectionPostProcessDescriptor:
         self, json = reader.begin(DetectionPostProcessDescriptor, json)
-        self.maxDetections = _UINT.member(json, "maxDetections", 0)
-        self.maxClassesPerDetection = _UINT.member(json, "maxClassesPerDetection", 0)
-        self.detectionsPerClass = _UINT.member(json, "detectionsPerClass", 0)
-        self.nmsScoreThreshold = _FLOAT.member(json, "nmsScoreThreshold", 0.0)
-        self.nmsIouThreshold = _FLOAT.member(json, "nmsIouThreshold", 0.0)
-        self.numClasses = _UINT.member(json, "numClasses", 0)
-        self.useRegularNms = _BOOL.member(json, "useRegularNms", False)
-        self.scaleX = _FLOAT.member(json, "scaleX", 0.0)
-        self.scaleY = _FLOAT.member(json, "scaleY", 0.0)
-        self.scaleW = _FLOAT.member(json, "scaleW", 0.0)
-        self.scaleH = _FLOAT.member(json, "scaleH", 0.0)
+        self.maxDetections = _UINT.from_key(json, "maxDetections", 0)
+        self.maxClassesPerDetection = _UINT.from_key(json, "maxClassesPerDetection", 0)
+        self.detectionsPerClass = _UINT.from_key(json, "detectionsPerClass", 0)
+        self.nmsScoreThreshold = _FLOAT.from_key(json, "nmsScoreThreshold", 0.0)
+        self.nmsIouThreshold = _FLOAT.from_key(json, "nmsIouThreshold", 0.0)
+        self.numClasses = _UINT.from_key(json, "numClasses", 0)
+        self.useRegularNms = _BOOL.from_key(json, "useRegularNms", False)
+        self.scaleX = _FLOAT.from_key(json, "scaleX", 0.0)
+        self.scaleY = _FLOAT.from_key(json, "scaleY", 0.0)
+        self.scaleW = _FLOAT.from_key(json, "scaleW", 0.0)
+        self.scaleH = _FLOAT.from_key(json, "scaleH", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -9923,13 +9943,13 @@ class LstmDescriptor(_Table["LstmDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> LstmDescriptor:
         self, json = reader.begin(LstmDescriptor, json)
-        self.activationFunc = _UINT.member(json, "activationFunc", 0)
-        self.clippingThresCell = _FLOAT.member(json, "clippingThresCell", 0.0)
-        self.clippingThresProj = _FLOAT.member(json, "clippingThresProj", 0.0)
-        self.cifgEnabled = _BOOL.member(json, "cifgEnabled", True)
-        self.peepholeEnabled = _BOOL.member(json, "peepholeEnabled", False)
-        self.projectionEnabled = _BOOL.member(json, "projectionEnabled", False)
-        self.layerNormEnabled = _BOOL.member(json, "layerNormEnabled", False)
+        self.activationFunc = _UINT.from_key(json, "activationFunc", 0)
+        self.clippingThresCell = _FLOAT.from_key(json, "clippingThresCell", 0.0)
+        self.clippingThresProj = _FLOAT.from_key(json, "clippingThresProj", 0.0)
+        self.cifgEnabled = _BOOL.from_key(json, "cifgEnabled", True)
+        self.peepholeEnabled = _BOOL.from_key(json, "peepholeEnabled", False)
+        self.projectionEnabled = _BOOL.from_key(json, "projectionEnabled", False)
+        self.layerNormEnabled = _BOOL.from_key(json, "layerNormEnabled", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -10462,22 +10482,24 @@ class QLstmDescriptor(_Table["QLstmDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> QLstmDescriptor:
         self, json = reader.begin(QLstmDescriptor, json)
-        self.cifgEnabled = _BOOL.member(json, "cifgEnabled", True)
-        self.peepholeEnabled = _BOOL.member(json, "peepholeEnabled", False)
-        self.projectionEnabled = _BOOL.member(json, "projectionEnabled", False)
-        self.layerNormEnabled = _BOOL.member(json, "layerNormEnabled", False)
-        self.cellClip = _FLOAT.member(json, "cellClip", 0.0)
-        self.projectionClip = _FLOAT.member(json, "projectionClip", 0.0)
-        self.inputIntermediateScale = _FLOAT.member(json, "inputIntermediateScale", 0.0)
-        self.forgetIntermediateScale = _FLOAT.member(
+        self.cifgEnabled = _BOOL.from_key(json, "cifgEnabled", True)
+        self.peepholeEnabled = _BOOL.from_key(json, "peepholeEnabled", False)
+        self.projectionEnabled = _BOOL.from_key(json, "projectionEnabled", False)
+        self.layerNormEnabled = _BOOL.from_key(json, "layerNormEnabled", False)
+        self.cellClip = _FLOAT.from_key(json, "cellClip", 0.0)
+        self.projectionClip = _FLOAT.from_key(json, "projectionClip", 0.0)
+        self.inputIntermediateScale = _FLOAT.from_key(
+            json, "inputIntermediateScale", 0.0
+        )
+        self.forgetIntermediateScale = _FLOAT.from_key(
             json, "forgetIntermediateScale", 0.0
         )
-        self.cellIntermediateScale = _FLOAT.member(json, "cellIntermediateScale", 0.0)
-        self.outputIntermediateScale = _FLOAT.member(
+        self.cellIntermediateScale = _FLOAT.from_key(json, "cellIntermediateScale", 0.0)
+        self.outputIntermediateScale = _FLOAT.from_key(
             json, "outputIntermediateScale", 0.0
         )
-        self.hiddenStateZeroPoint = _INT.member(json, "hiddenStateZeroPoint", 0)
-        self.hiddenStateScale = _FLOAT.member(json, "hiddenStateScale", 0.0)
+        self.hiddenStateZeroPoint = _INT.from_key(json, "hiddenStateZeroPoint", 0)
+        self.hiddenStateScale = _FLOAT.from_key(json, "hiddenStateScale", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11197,14 +11219,14 @@ class TransposeConvolution2dDescriptor(_Table["TransposeConvolution2dDescriptorV
         reader: _TextReader, json: _Json
     ) -> TransposeConvolution2dDescriptor:
         self, json = reader.begin(TransposeConvolution2dDescriptor, json)
-        self.padLeft = _UINT.member(json, "padLeft", 0)
-        self.padRight = _UINT.member(json, "padRight", 0)
-        self.padTop = _UINT.member(json, "padTop", 0)
-        self.padBottom = _UINT.member(json, "padBottom", 0)
-        self.strideX = _UINT.member(json, "strideX", 0)
-        self.strideY = _UINT.member(json, "strideY", 0)
-        self.biasEnabled = _BOOL.member(json, "biasEnabled", False)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NCHW)
+        self.padLeft = _UINT.from_key(json, "padLeft", 0)
+        self.padRight = _UINT.from_key(json, "padRight", 0)
+        self.padTop = _UINT.from_key(json, "padTop", 0)
+        self.padBottom = _UINT.from_key(json, "padBottom", 0)
+        self.strideX = _UINT.from_key(json, "strideX", 0)
+        self.strideY = _UINT.from_key(json, "strideY", 0)
+        self.biasEnabled = _BOOL.from_key(json, "biasEnabled", False)
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11340,7 +11362,7 @@ class TransposeDescriptor(_Table["TransposeDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TransposeDescriptor:
         self, json = reader.begin(TransposeDescriptor, json)
-        self.dimMappings = _UINTS.member(json, "dimMappings")
+        self.dimMappings = _UINTS.from_key(json, "dimMappings")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11470,12 +11492,14 @@ class ResizeDescriptor(_Table["ResizeDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ResizeDescriptor:
         self, json = reader.begin(ResizeDescriptor, json)
-        self.targetHeight = _UINT.member(json, "targetHeight", 0)
-        self.targetWidth = _UINT.member(json, "targetWidth", 0)
-        self.method = _ResizeMethod.member(json, "method", ResizeMethod.NearestNeighbor)
-        self.dataLayout = _DataLayout.member(json, "dataLayout", DataLayout.NHWC)
-        self.alignCorners = _BOOL.member(json, "alignCorners", False)
-        self.halfPixelCenters = _BOOL.member(json, "halfPixelCenters", False)
+        self.targetHeight = _UINT.from_key(json, "targetHeight", 0)
+        self.targetWidth = _UINT.from_key(json, "targetWidth", 0)
+        self.method = _ResizeMethod.from_key(
+            json, "method", ResizeMethod.NearestNeighbor
+        )
+        self.dataLayout = _DataLayout.from_key(json, "dataLayout", DataLayout.NHWC)
+        self.alignCorners = _BOOL.from_key(json, "alignCorners", False)
+        self.halfPixelCenters = _BOOL.from_key(json, "halfPixelCenters", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11647,9 +11671,9 @@ class StackDescriptor(_Table["StackDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> StackDescriptor:
         self, json = reader.begin(StackDescriptor, json)
-        self.axis = _UINT.member(json, "axis", 0)
-        self.numInputs = _UINT.member(json, "numInputs", 0)
-        self.inputShape = _UINTS.member(json, "inputShape")
+        self.axis = _UINT.from_key(json, "axis", 0)
+        self.numInputs = _UINT.from_key(json, "numInputs", 0)
+        self.inputShape = _UINTS.from_key(json, "inputShape")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11702,8 +11726,8 @@ class StandInDescriptor(_Table["StandInDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> StandInDescriptor:
         self, json = reader.begin(StandInDescriptor, json)
-        self.numInputs = _UINT.member(json, "numInputs", 0)
-        self.numOutputs = _UINT.member(json, "numOutputs", 0)
+        self.numInputs = _UINT.from_key(json, "numInputs", 0)
+        self.numOutputs = _UINT.from_key(json, "numOutputs", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -11915,9 +11939,9 @@ class ReduceDescriptor(_Table["ReduceDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ReduceDescriptor:
         self, json = reader.begin(ReduceDescriptor, json)
-        self.keepDims = _BOOL.member(json, "keepDims", False)
-        self.axis = _UINTS.member(json, "axis")
-        self.reduceOperation = _ReduceOperation.member(
+        self.keepDims = _BOOL.from_key(json, "keepDims", False)
+        self.axis = _UINTS.from_key(json, "axis")
+        self.reduceOperation = _ReduceOperation.from_key(
             json, "reduceOperation", ReduceOperation.Sum
         )
         return self
@@ -12010,14 +12034,14 @@ class UnidirectionalSequenceLstmDescriptor(
         reader: _TextReader, json: _Json
     ) -> UnidirectionalSequenceLstmDescriptor:
         self, json = reader.begin(UnidirectionalSequenceLstmDescriptor, json)
-        self.activationFunc = _UINT.member(json, "activationFunc", 0)
-        self.clippingThresCell = _FLOAT.member(json, "clippingThresCell", 0.0)
-        self.clippingThresProj = _FLOAT.member(json, "clippingThresProj", 0.0)
-        self.cifgEnabled = _BOOL.member(json, "cifgEnabled", True)
-        self.peepholeEnabled = _BOOL.member(json, "peepholeEnabled", False)
-        self.projectionEnabled = _BOOL.member(json, "projectionEnabled", False)
-        self.layerNormEnabled = _BOOL.member(json, "layerNormEnabled", False)
-        self.timeMajor = _BOOL.member(json, "timeMajor", False)
+        self.activationFunc = _UINT.from_key(json, "activationFunc", 0)
+        self.clippingThresCell = _FLOAT.from_key(json, "clippingThresCell", 0.0)
+        self.clippingThresProj = _FLOAT.from_key(json, "clippingThresProj", 0.0)
+        self.cifgEnabled = _BOOL.from_key(json, "cifgEnabled", True)
+        self.peepholeEnabled = _BOOL.from_key(json, "peepholeEnabled", False)
+        self.projectionEnabled = _BOOL.from_key(json, "projectionEnabled", False)
+        self.layerNormEnabled = _BOOL.from_key(json, "layerNormEnabled", False)
+        self.timeMajor = _BOOL.from_key(json, "timeMajor", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12210,12 +12234,12 @@ class BatchMatMulDescriptor(_Table["BatchMatMulDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> BatchMatMulDescriptor:
         self, json = reader.begin(BatchMatMulDescriptor, json)
-        self.transposeX = _BOOL.member(json, "transposeX", False)
-        self.transposeY = _BOOL.member(json, "transposeY", False)
-        self.adjointX = _BOOL.member(json, "adjointX", False)
-        self.adjointY = _BOOL.member(json, "adjointY", False)
-        self.dataLayoutX = _DataLayout.member(json, "dataLayoutX", DataLayout.NCHW)
-        self.dataLayoutY = _DataLayout.member(json, "dataLayoutY", DataLayout.NCHW)
+        self.transposeX = _BOOL.from_key(json, "transposeX", False)
+        self.transposeY = _BOOL.from_key(json, "transposeY", False)
+        self.adjointX = _BOOL.from_key(json, "adjointX", False)
+        self.adjointY = _BOOL.from_key(json, "adjointY", False)
+        self.dataLayoutX = _DataLayout.from_key(json, "dataLayoutX", DataLayout.NCHW)
+        self.dataLayoutY = _DataLayout.from_key(json, "dataLayoutY", DataLayout.NCHW)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12337,7 +12361,7 @@ class TileDescriptor(_Table["TileDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TileDescriptor:
         self, json = reader.begin(TileDescriptor, json)
-        self.m_Multiples = _UINTS.member(json, "m_Multiples")
+        self.m_Multiples = _UINTS.from_key(json, "m_Multiples")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12449,12 +12473,12 @@ class ScatterNdDescriptor(_Table["ScatterNdDescriptorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ScatterNdDescriptor:
         self, json = reader.begin(ScatterNdDescriptor, json)
-        self.m_Function = _ScatterNdFunction.member(
+        self.m_Function = _ScatterNdFunction.from_key(
             json, "m_Function", ScatterNdFunction.Update
         )
-        self.m_InputEnabled = _BOOL.member(json, "m_InputEnabled", True)
-        self.m_Axis = _INT.member(json, "m_Axis", 0)
-        self.m_AxisEnabled = _BOOL.member(json, "m_AxisEnabled", False)
+        self.m_InputEnabled = _BOOL.from_key(json, "m_InputEnabled", True)
+        self.m_Axis = _INT.from_key(json, "m_Axis", 0)
+        self.m_AxisEnabled = _BOOL.from_key(json, "m_AxisEnabled", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12630,9 +12654,11 @@ class FeatureCompatibilityVersions(_Table["FeatureCompatibilityVersionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FeatureCompatibilityVersions:
         self, json = reader.begin(FeatureCompatibilityVersions, json)
-        self.bindingIdsScheme = _UINT.member(json, "bindingIdsScheme", 0)
-        self.weightsLayoutScheme = _UINT.member(json, "weightsLayoutScheme", 0)
-        self.constantTensorsAsInputs = _UINT.member(json, "constantTensorsAsInputs", 0)
+        self.bindingIdsScheme = _UINT.from_key(json, "bindingIdsScheme", 0)
+        self.weightsLayoutScheme = _UINT.from_key(json, "weightsLayoutScheme", 0)
+        self.constantTensorsAsInputs = _UINT.from_key(
+            json, "constantTensorsAsInputs", 0
+        )
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -12712,8 +12738,8 @@ class SerializedGraph(_Table["SerializedGraphView"]):
     def decode_text(reader: _TextReader, json: _Json) -> SerializedGraph:
         self, json = reader.begin(SerializedGraph, json)
         self.layers = reader.values(json, "layers", AnyLayer.decode_text)
-        self.inputIds = _INTS.member(json, "inputIds")
-        self.outputIds = _INTS.member(json, "outputIds")
+        self.inputIds = _INTS.from_key(json, "inputIds")
+        self.outputIds = _INTS.from_key(json, "outputIds")
         self.featureVersions = reader.child(
             json, "featureVersions", FeatureCompatibilityVersions
         )

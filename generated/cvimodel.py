@@ -21,7 +21,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
-from functools import cache, partial
+from functools import cache
 from itertools import chain, repeat
 from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
@@ -98,6 +98,11 @@ class _Field:
         return isinstance(value, (int, str)) and bool(value == default)
 
 
+def _as_bytes(source: _Buffer) -> memoryview:
+    data = memoryview(source)
+    return data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+
+
 def _listed(values: Any) -> Any:
     return _Absent() if values is None else values
 
@@ -105,13 +110,13 @@ def _listed(values: Any) -> Any:
 _LARGE_INPUT = 1 << 16
 
 
-def _uncollected(build: Callable[[], _T]) -> _T:
+def _uncollected(build: Callable[..., _T], *arguments: object) -> _T:
     """The collector would scan a growing tree again and again, and find no garbage."""
     if not gc.isenabled():
-        return build()
+        return build(*arguments)
     gc.disable()
     try:
-        return build()
+        return build(*arguments)
     finally:
         gc.enable()
 
@@ -469,20 +474,10 @@ class _TextReader(_Nesting):
 
 def _row(field: _Field, colon: str) -> tuple[Any, ...]:
     """What writing a field needs, looked up once."""
-    # A value of this type can equal the default without being it, as 0 cannot.
-    twin = type(field.default)
-    unique = twin not in (int, float, str, _Absent) or (
-        twin is int and not field.default
-    )
-    label = f'"{field.key}"{colon}'
-    return (
-        field.get,
-        field.default,
-        None if unique else twin,
-        label,
-        field.kind.to_json,
-        field,
-    )
+    default, label = field.default, f'"{field.key}"{colon}'
+    # Values of this type can equal the default without being it.
+    plain = type(default) if isinstance(default, (int, float, str, list)) else None
+    return field.get, default, plain, label, field.kind.to_json, field
 
 
 class _TextWriter(_Nesting):
@@ -523,9 +518,13 @@ class _TextWriter(_Nesting):
         rows = spec.rows.get(self.colon)
         if rows is None:
             rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
-        for get, default, twin, label, to_json, field in rows:
+        for get, default, plain, label, to_json, field in rows:
             item = get(value)
-            if item is default or (type(item) is twin and field.omits(item)):
+            if item is default or (
+                type(item) is plain
+                and (item == default or plain is float)
+                and field.omits(item)
+            ):
                 continue
             try:
                 to_json(self, before + label, item)
@@ -607,7 +606,7 @@ class _Scalar(_Kind[_T]):
         return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+        return self.run(len(values)).pack(*values)
 
     def run(self, count: int) -> struct.Struct:
         """The format of several values. Short ones are kept in `runs`."""
@@ -618,9 +617,9 @@ class _Scalar(_Kind[_T]):
                 self.runs[count] = packer
         return packer
 
-    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+    def from_key(self, json: _Json, key: str, default: _T | None = None) -> _T:
         """The value at a key of an object. Subclasses take the usual ones at once."""
-        reader = _TextReader()
+        reader = _TextReader()  # Any will do, as a reader only counts nesting.
         return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
@@ -651,11 +650,11 @@ class _Integer(_Scalar[int]):
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
 
-    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+    def from_key(self, json: _Json, key: str, default: int | None = None) -> int:
         value = json.get(key, default)
         if type(value) is int and self.low <= value <= self.high:
             return value
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -680,14 +679,14 @@ class _Float(_Scalar[float]):
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
 
-    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+    def from_key(self, json: _Json, key: str, default: float | None = None) -> float:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is float and -3e38 < value < 3e38:
             rounded: float = self.unpack(self.pack(value))[0]
             return rounded
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -740,9 +739,9 @@ class _Bool(_Scalar[bool]):
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
 
-    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+    def from_key(self, json: _Json, key: str, default: bool | None = None) -> bool:
         value = json.get(key, default)
-        return value if type(value) is bool else super().member(json, key, default)
+        return value if type(value) is bool else super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
@@ -855,14 +854,16 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
-    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+    def from_key(
+        self, json: _Json, key: str, default: _Member | None = None
+    ) -> _Member:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is str and value in self.by_key:
             named: _Member = self.by_key[value]
             return named
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None
@@ -1040,7 +1041,7 @@ class _Vector(Generic[_T]):
     def tolist(self) -> list[_T]:
         if self._count > 16:
             return self._kind.read_all(self._bytes())
-        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        run = self._kind.run(self._count)
         return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
@@ -1057,7 +1058,7 @@ def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._word = -1
+    vector._word = -1  # The elements start at byte 0.
     vector._count = count
     return vector
 
@@ -1138,8 +1139,8 @@ class _Numbers(_Kind[_T]):
             pass  # One at a time, the culprit is named, or a float overflows to inf.
         return self.convert(reader.each(json, self.element.from_json))
 
-    def member(self, json: _Json, key: str) -> _T:
-        """The vector at a key of an object. A short one is packed at once."""
+    def from_key(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. One of a length in `runs` is packed at once."""
         values = json.get(key)
         if values is None:
             return self.absent
@@ -1242,7 +1243,10 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline, and leave their faults to `follow` and `span`."""
+    """`table`, `string`, `numbers` and `vector` follow a sound offset inline.
+
+    That saves a call for most values. They leave any other offset to `follow`.
+    """
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
@@ -1265,14 +1269,18 @@ class _Reader(_Memory):
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
-            raise _Fault(self, _TOO_MUCH, position, 4 * position)
+            raise self.overspent(position)
+
+    def overspent(self, position: _Index) -> _Fault:
+        return _Fault(self, _TOO_MUCH, position, 4 * position)
 
     def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
         self.work -= cost
         self.depth += 1
-        if self.work < 0 or self.depth > _MAX_DEPTH:
-            self.spend(0, position)
+        if self.work < 0:
+            raise self.overspent(position)
+        if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
@@ -1316,7 +1324,8 @@ class _Reader(_Memory):
         try:
             vtable = start - self.i32[at]
         except IndexError:
-            vtable = self.follow(position)  # Which raises.
+            self.follow(position)  # Names the fault.
+            raise
         shape = self.shapes.get(vtable)
         if shape is None:
             # What the class has met in another buffer is recognised by its bytes.
@@ -1376,7 +1385,7 @@ class _Reader(_Memory):
             self.reach(position, start, start + size + 4)
         self.work -= size
         if self.work < 0:
-            self.spend(0, position)
+            raise self.overspent(position)
 
     def string(self, position: _Index) -> str:
         offset = self.u32[position]
@@ -1419,7 +1428,7 @@ class _Reader(_Memory):
         try:
             count = self.u32[at]
         except IndexError:
-            count = offset = 0
+            count = offset = 0  # For `claim` to refuse.
         if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
             self.claim(position, offset, count * kind.width)
         if not count:
@@ -1451,12 +1460,12 @@ class _Reader(_Memory):
         try:
             count = self.u32[at]
         except IndexError:
-            count = offset = 0
+            count = offset = 0  # For `claim` to refuse.
         if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
             self.claim(position, offset, 4 * count)
         self.work -= count * _OBJECT_COST
         if self.work < 0:
-            self.spend(0, position)
+            raise self.overspent(position)
         if count == 1:
             return [decode(self, at + 1)]
         values = []
@@ -1906,36 +1915,35 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
 
 
 _OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
-_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_SHORT_RUN = 256  # For shorter strings and vectors, the count or format is ready made.
 _COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
 _PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
 _pack_pair = struct.Struct("<II").pack
-_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
+_PLANNED_FIELDS = 1 << 17  # Bounds the memory that one class's plans take.
+# A plan's `pack`, `offsets` and `size`, and the position of its vtable in this buffer.
+_Placed = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
+    __slots__ = ("offsets", "pack", "size", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        code, size, offsets = "<i", 4, [0] * len(table._stored)
         fields = [field for field in table._stored if field is not None]
-        for field in fields:
-            if field.required and not present >> field.slot & 1:
-                raise _Mistake(_MISSING, field.name)
         # As `_write` gives them: the most aligned first, which leaves no gaps.
-        for field in sorted(fields, key=lambda field: -field.alignment):
+        for field in sorted(fields, key=operator.attrgetter("alignment"), reverse=True):
             if present >> field.slot & 1:
                 offsets[field.slot] = size
                 code, size = code + field.code, size + field.size
-                alignment = max(alignment, field.alignment)
+            elif field.required:
+                raise _Mistake(_MISSING, field.name)
             else:
                 code += "0s"
         self.pack = struct.Struct(code + "x" * (-size % 4)).pack
         self.size: _Index = size + -size % 4
-        self.alignment: _Index = alignment
-        self.slots = tuple(offsets)
+        self.offsets = tuple(offsets)
         used = present.bit_length()
         entries = (4 + 2 * used, self.size, *offsets[:used])
         self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
@@ -1945,14 +1953,14 @@ class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
         self.chunks: list[Any] = []  # Last first.
-        self.settled: _Index = 0  # How many of them are large enough to stay apart.
+        self.settled: _Index = 0  # Those before this index are not joined again.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
+        self.plans: dict[type, dict[int, _Placed]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
@@ -1977,7 +1985,7 @@ class _Writer(_Nesting):
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Placed:
         """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
@@ -1989,17 +1997,17 @@ class _Writer(_Nesting):
             raise _Mistake("unknown data would be lost")
         plan = cls._plans.get(present)
         if plan is None:
-            plan = _Plan(cls, present)
-            if len(cls._plans) < 1024:
-                cls._plans[present] = plan
+            if len(cls._plans) * (len(cls._stored) + 16) > _PLANNED_FIELDS:
+                cls._plans.clear()
+                self.plans[cls].clear()
+            plan = cls._plans[present] = _Plan(cls, present)
         vtable = self.vtables.get(plan.vtable)
         if vtable is None:
             self.chunks.append(plan.vtable)
-            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
-                plan.vtable
-            )
-        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
-        return known
+            self.size += len(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size
+        placed = self.plans[cls][present] = plan.pack, plan.offsets, plan.size, vtable
+        return placed
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -2072,6 +2080,7 @@ class _Writer(_Nesting):
         return self.size
 
     def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
+        """Writes the items, a block at a time, and gives their positions."""
         positions = []
         if len(items) > 512:
             for start in range(0, len(items), 512):
@@ -2098,10 +2107,12 @@ class _Writer(_Nesting):
 
 
 def _write_string(text: str, writer: _Writer) -> _Index:
+    if type(text) is not str:
+        text = str.__str__(text)  # Takes a subclass, and refuses anything else.
     if writer.texts and text in writer.texts:
         return writer.texts[text]
     try:
-        data = str.encode(text)
+        data = text.encode()
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)
@@ -2179,7 +2190,7 @@ class _String(_Kind[str]):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
 
-    def member(self, json: _Json, key: str) -> str | None:
+    def from_key(self, json: _Json, key: str) -> str | None:
         value = json.get(key)
         if value is None or (type(value) is str and value.isascii()):
             return value
@@ -2955,9 +2966,7 @@ class _Unwritten(ValueError):
 
 
 def _record_reader(cls: Any, source: Any, offset: int) -> _RecordReader:
-    data = memoryview(source)
-    if type(source) is not bytes:
-        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    data = memoryview(source) if type(source) is bytes else _as_bytes(source)
     if offset and not 0 <= offset <= len(data):
         raise DecodeError("the offset is outside the data", cls.__name__, offset)
     return _new(_RecordReader).start(data, offset)
@@ -3609,14 +3618,21 @@ class _Table(_Object, Generic[_AnyView]):
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
 
-    def __init_subclass__(cls) -> None:
-        """Skips that of `Generic`, which is slow and has nothing to do here."""
-
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
+        """Reads the table that the offset in word `position` leads to.
+
+        It starts at word `at`. `slot` holds each field's distance from there, or 0 if
+        it is absent: in words for offsets and 32-bit numbers, and else in bytes.
+        """
         raise NotImplementedError
 
     def _write(self, writer: _Writer) -> _Index:
+        """Writes what the table leads to and then the table, and gives its position.
+
+        `present` has a bit for each slot in use, and so two for a union. It picks the
+        plan, whose `slot` holds each field's distance in bytes, or 0 if it is absent.
+        """
         raise NotImplementedError
 
     @classmethod
@@ -3673,9 +3689,7 @@ class _Table(_Object, Generic[_AnyView]):
 def _open(
     cls: type[_Table[Any]], source: Any, offset: int, size_prefixed: bool, check: bool
 ) -> _Reader:
-    data = memoryview(source)
-    if type(source) is not bytes:
-        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    data = memoryview(source) if type(source) is bytes else _as_bytes(source)
     if offset or size_prefixed:
         if not 0 <= offset <= len(data):
             raise DecodeError("the offset is outside the data", cls.__name__, offset)
@@ -3718,7 +3732,7 @@ def _root_view(reader: _Reader) -> Any:
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     try:
         if reader.size > _LARGE_INPUT:
-            return _uncollected(partial(_decode_at, cls, reader, position))
+            return _uncollected(_decode_at, cls, reader, position)
         return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
@@ -4062,10 +4076,8 @@ class _Packing(_Child[_AnyStruct]):
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        data: bytes = (
-            value if type(value) is self.cls else self.convert(value)
-        )._pack()
-        return data
+        checked: _Struct = value if type(value) is self.cls else self.convert(value)
+        return checked._pack()
 
     def pack_all(self, values: Any) -> bytes:
         cls = self.cls or self.first()
@@ -4278,9 +4290,9 @@ class Version(_Struct):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Version:
         self, json = reader.begin(Version, json)
-        self.major_ = _UBYTE.member(json, "major_")
-        self.minor_ = _UBYTE.member(json, "minor_")
-        self.sub_minor = _UBYTE.member(json, "sub_minor")
+        self.major_ = _UBYTE.from_key(json, "major_")
+        self.minor_ = _UBYTE.from_key(json, "minor_")
+        self.sub_minor = _UBYTE.from_key(json, "sub_minor")
         return self
 
     def _pack(self) -> bytes:
@@ -4313,8 +4325,8 @@ class FloatAttr(_Table["FloatAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FloatAttr:
         self, json = reader.begin(FloatAttr, json)
-        self.key = _STRING.member(json, "key")
-        self.value = _FLOAT.member(json, "value", 0.0)
+        self.key = _STRING.from_key(json, "key")
+        self.value = _FLOAT.from_key(json, "value", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4363,8 +4375,8 @@ class BoolAttr(_Table["BoolAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> BoolAttr:
         self, json = reader.begin(BoolAttr, json)
-        self.key = _STRING.member(json, "key")
-        self.value = _BOOL.member(json, "value", False)
+        self.key = _STRING.from_key(json, "key")
+        self.value = _BOOL.from_key(json, "value", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4413,8 +4425,8 @@ class IntAttr(_Table["IntAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> IntAttr:
         self, json = reader.begin(IntAttr, json)
-        self.key = _STRING.member(json, "key")
-        self.value = _INT.member(json, "value", 0)
+        self.key = _STRING.from_key(json, "key")
+        self.value = _INT.from_key(json, "value", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4463,8 +4475,8 @@ class StrAttr(_Table["StrAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> StrAttr:
         self, json = reader.begin(StrAttr, json)
-        self.key = _STRING.member(json, "key")
-        self.value = _STRING.member(json, "value")
+        self.key = _STRING.from_key(json, "key")
+        self.value = _STRING.from_key(json, "value")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4518,8 +4530,8 @@ class FloatArrayAttr(_Table["FloatArrayAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> FloatArrayAttr:
         self, json = reader.begin(FloatArrayAttr, json)
-        self.key = _STRING.member(json, "key")
-        self.value = _FLOATS.member(json, "value")
+        self.key = _STRING.from_key(json, "key")
+        self.value = _FLOATS.from_key(json, "value")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4571,8 +4583,8 @@ class IntArrayAttr(_Table["IntArrayAttrView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> IntArrayAttr:
         self, json = reader.begin(IntArrayAttr, json)
-        self.key = _STRING.member(json, "key")
-        self.value = _INTS.member(json, "value")
+        self.key = _STRING.from_key(json, "key")
+        self.value = _INTS.from_key(json, "value")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4770,7 +4782,7 @@ class Shape(_Table["ShapeView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Shape:
         self, json = reader.begin(Shape, json)
-        self.dim = _LONGS.member(json, "dim")
+        self.dim = _LONGS.from_key(json, "dim")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4828,11 +4840,11 @@ class QuantInfo(_Table["QuantInfoView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> QuantInfo:
         self, json = reader.begin(QuantInfo, json)
-        self.type = _QuantType.member(json, "type", QuantType.NONE)
-        self.max_value = _FLOAT.member(json, "max_value", 0.0)
-        self.min_value = _FLOAT.member(json, "min_value", 0.0)
-        self.zero_point = _FLOAT.member(json, "zero_point", 0.0)
-        self.qscale = _FLOAT.member(json, "qscale", 0.0)
+        self.type = _QuantType.from_key(json, "type", QuantType.NONE)
+        self.max_value = _FLOAT.from_key(json, "max_value", 0.0)
+        self.min_value = _FLOAT.from_key(json, "min_value", 0.0)
+        self.zero_point = _FLOAT.from_key(json, "zero_point", 0.0)
+        self.qscale = _FLOAT.from_key(json, "qscale", 0.0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4953,19 +4965,19 @@ class Tensor(_Table["TensorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Tensor:
         self, json = reader.begin(Tensor, json)
-        self.tensor_id = _UINT.member(json, "tensor_id", 0)
-        self.name = reader.present("name", _STRING.member(json, "name"))
-        self.offset = _LONG.member(json, "offset", 0)
-        self.dtype = _DType.member(json, "dtype", DType.FP32)
+        self.tensor_id = _UINT.from_key(json, "tensor_id", 0)
+        self.name = reader.present("name", _STRING.from_key(json, "name"))
+        self.offset = _LONG.from_key(json, "offset", 0)
+        self.dtype = _DType.from_key(json, "dtype", DType.FP32)
         self.shape = reader.present("shape", reader.child(json, "shape", Shape))
         self.stride = reader.child(json, "stride", Shape)
         self.quant = reader.child(json, "quant", QuantInfo)
-        self.overwrote = _BOOL.member(json, "overwrote", False)
-        self.scale = _FLOATS.member(json, "scale")
-        self.mean = _FLOATS.member(json, "mean")
-        self.pixel_format = _STRING.member(json, "pixel_format")
-        self.aligned = _BOOL.member(json, "aligned", False)
-        self.size = _UINT.member(json, "size", 0)
+        self.overwrote = _BOOL.from_key(json, "overwrote", False)
+        self.scale = _FLOATS.from_key(json, "scale")
+        self.mean = _FLOATS.from_key(json, "mean")
+        self.pixel_format = _STRING.from_key(json, "pixel_format")
+        self.aligned = _BOOL.from_key(json, "aligned", False)
+        self.size = _UINT.from_key(json, "size", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5086,11 +5098,11 @@ class Weight(_Table["WeightView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Weight:
         self, json = reader.begin(Weight, json)
-        self.name = _STRING.member(json, "name")
-        self.offset = _LONG.member(json, "offset", 0)
-        self.size = _UINT.member(json, "size", 0)
+        self.name = _STRING.from_key(json, "name")
+        self.offset = _LONG.from_key(json, "offset", 0)
+        self.size = _UINT.from_key(json, "size", 0)
         self.shape = reader.child(json, "shape", Shape)
-        self.type = _DType.member(json, "type", DType.FP32)
+        self.type = _DType.from_key(json, "type", DType.FP32)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5156,8 +5168,8 @@ class TpuRoutine(_Table["TpuRoutineView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TpuRoutine:
         self, json = reader.begin(TpuRoutine, json)
-        self.cmdbuf_section = _STRING.member(json, "cmdbuf_section")
-        self.dmabuf_section = _STRING.member(json, "dmabuf_section")
+        self.cmdbuf_section = _STRING.from_key(json, "cmdbuf_section")
+        self.dmabuf_section = _STRING.from_key(json, "dmabuf_section")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5210,7 +5222,7 @@ class CpuRoutine(_Table["CpuRoutineView"]):
     def decode_text(reader: _TextReader, json: _Json) -> CpuRoutine:
         self, json = reader.begin(CpuRoutine, json)
         self.function_section = reader.present(
-            "function_section", _STRING.member(json, "function_section")
+            "function_section", _STRING.from_key(json, "function_section")
         )
         self.function_args = reader.present(
             "function_args", reader.child(json, "function_args", Parameter)
@@ -5286,7 +5298,7 @@ class Routine(_Table["RoutineView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Routine:
         self, json = reader.begin(Routine, json)
-        self.type = _RoutineType.member(json, "type", RoutineType.TPU)
+        self.type = _RoutineType.from_key(json, "type", RoutineType.TPU)
         self.in_tensors = reader.values(json, "in_tensors", _STRING.from_json)
         self.out_tensors = reader.values(json, "out_tensors", _STRING.from_json)
         self.tpu_routine = reader.child(json, "tpu_routine", TpuRoutine)
@@ -5388,14 +5400,14 @@ class Program(_Table["ProgramView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Program:
         self, json = reader.begin(Program, json)
-        self.batch_num = _UINT.member(json, "batch_num", 0)
-        self.neuron_size = _UINT.member(json, "neuron_size", 0)
+        self.batch_num = _UINT.from_key(json, "batch_num", 0)
+        self.neuron_size = _UINT.from_key(json, "neuron_size", 0)
         self.input_tensors = reader.values(json, "input_tensors", _STRING.from_json)
         self.output_tensors = reader.values(json, "output_tensors", _STRING.from_json)
         self.tensor_map = reader.values(json, "tensor_map", Tensor.decode_text)
         self.routines = reader.values(json, "routines", Routine.decode_text)
-        self.shared_gmem = _UINT.member(json, "shared_gmem", 0)
-        self.private_gmem = _UINT.member(json, "private_gmem", 0)
+        self.shared_gmem = _UINT.from_key(json, "shared_gmem", 0)
+        self.private_gmem = _UINT.from_key(json, "private_gmem", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5508,13 +5520,13 @@ class Section(_Table["SectionView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Section:
         self, json = reader.begin(Section, json)
-        self.type = _SectionType.member(json, "type", SectionType.WEIGHT)
-        self.name = reader.present("name", _STRING.member(json, "name"))
-        self.size = _UINT.member(json, "size", 0)
-        self.offset = _UINT.member(json, "offset", 0)
-        self.encrypt = _BOOL.member(json, "encrypt", False)
-        self.compress = _BOOL.member(json, "compress", False)
-        self.decompressed_size = _UINT.member(json, "decompressed_size", 0)
+        self.type = _SectionType.from_key(json, "type", SectionType.WEIGHT)
+        self.name = reader.present("name", _STRING.from_key(json, "name"))
+        self.size = _UINT.from_key(json, "size", 0)
+        self.offset = _UINT.from_key(json, "offset", 0)
+        self.encrypt = _BOOL.from_key(json, "encrypt", False)
+        self.compress = _BOOL.from_key(json, "compress", False)
+        self.decompressed_size = _UINT.from_key(json, "decompressed_size", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5600,12 +5612,12 @@ class PreProcessHints(_Table["PreProcessHintsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PreProcessHints:
         self, json = reader.begin(PreProcessHints, json)
-        self.color = _STRING.member(json, "color")
-        self.raw_scale = _FLOAT.member(json, "raw_scale", 0.0)
-        self.mean = _STRING.member(json, "mean")
-        self.std = _STRING.member(json, "std")
-        self.input_scale = _FLOAT.member(json, "input_scale", 0.0)
-        self.data_format = _STRING.member(json, "data_format")
+        self.color = _STRING.from_key(json, "color")
+        self.raw_scale = _FLOAT.from_key(json, "raw_scale", 0.0)
+        self.mean = _STRING.from_key(json, "mean")
+        self.std = _STRING.from_key(json, "std")
+        self.input_scale = _FLOAT.from_key(json, "input_scale", 0.0)
+        self.data_format = _STRING.from_key(json, "data_format")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5671,7 +5683,7 @@ class PostProcessHints(_Table["PostProcessHintsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PostProcessHints:
         self, json = reader.begin(PostProcessHints, json)
-        self.done_softmax = _BOOL.member(json, "done_softmax", False)
+        self.done_softmax = _BOOL.from_key(json, "done_softmax", False)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5765,8 +5777,8 @@ class Model(_Table["ModelView"]):
     def decode_text(reader: _TextReader, json: _Json) -> Model:
         self, json = reader.begin(Model, json)
         self.version = reader.present("version", reader.child(json, "version", Version))
-        self.name = reader.present("name", _STRING.member(json, "name"))
-        self.build_time = _STRING.member(json, "build_time")
+        self.name = reader.present("name", _STRING.from_key(json, "name"))
+        self.build_time = _STRING.from_key(json, "build_time")
         self.preprocess_hints = reader.child(json, "preprocess_hints", PreProcessHints)
         self.postprocess_hints = reader.child(
             json, "postprocess_hints", PostProcessHints
@@ -5774,8 +5786,8 @@ class Model(_Table["ModelView"]):
         self.weight_map = reader.values(json, "weight_map", Weight.decode_text)
         self.programs = reader.values(json, "programs", Program.decode_text)
         self.sections = reader.values(json, "sections", Section.decode_text)
-        self.target = _STRING.member(json, "target")
-        self.mlir_version = _STRING.member(json, "mlir_version")
+        self.target = _STRING.from_key(json, "target")
+        self.mlir_version = _STRING.from_key(json, "mlir_version")
         return self
 
     def _write(self, writer: _Writer) -> _Index:

@@ -97,6 +97,11 @@ class _Field:
         return isinstance(value, (int, str)) and bool(value == default)
 
 
+def _as_bytes(source: _Buffer) -> memoryview:
+    data = memoryview(source)
+    return data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+
+
 def _listed(values: Any) -> Any:
     return _Absent() if values is None else values
 
@@ -104,13 +109,13 @@ def _listed(values: Any) -> Any:
 _LARGE_INPUT = 1 << 16
 
 
-def _uncollected(build: Callable[[], _T]) -> _T:
+def _uncollected(build: Callable[..., _T], *arguments: object) -> _T:
     """The collector would scan a growing tree again and again, and find no garbage."""
     if not gc.isenabled():
-        return build()
+        return build(*arguments)
     gc.disable()
     try:
-        return build()
+        return build(*arguments)
     finally:
         gc.enable()
 
@@ -468,20 +473,10 @@ class _TextReader(_Nesting):
 
 def _row(field: _Field, colon: str) -> tuple[Any, ...]:
     """What writing a field needs, looked up once."""
-    # A value of this type can equal the default without being it, as 0 cannot.
-    twin = type(field.default)
-    unique = twin not in (int, float, str, _Absent) or (
-        twin is int and not field.default
-    )
-    label = f'"{field.key}"{colon}'
-    return (
-        field.get,
-        field.default,
-        None if unique else twin,
-        label,
-        field.kind.to_json,
-        field,
-    )
+    default, label = field.default, f'"{field.key}"{colon}'
+    # Values of this type can equal the default without being it.
+    plain = type(default) if isinstance(default, (int, float, str, list)) else None
+    return field.get, default, plain, label, field.kind.to_json, field
 
 
 class _TextWriter(_Nesting):
@@ -522,9 +517,13 @@ class _TextWriter(_Nesting):
         rows = spec.rows.get(self.colon)
         if rows is None:
             rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
-        for get, default, twin, label, to_json, field in rows:
+        for get, default, plain, label, to_json, field in rows:
             item = get(value)
-            if item is default or (type(item) is twin and field.omits(item)):
+            if item is default or (
+                type(item) is plain
+                and (item == default or plain is float)
+                and field.omits(item)
+            ):
                 continue
             try:
                 to_json(self, before + label, item)
@@ -606,7 +605,7 @@ class _Scalar(_Kind[_T]):
         return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+        return self.run(len(values)).pack(*values)
 
     def run(self, count: int) -> struct.Struct:
         """The format of several values. Short ones are kept in `runs`."""
@@ -617,9 +616,9 @@ class _Scalar(_Kind[_T]):
                 self.runs[count] = packer
         return packer
 
-    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+    def from_key(self, json: _Json, key: str, default: _T | None = None) -> _T:
         """The value at a key of an object. Subclasses take the usual ones at once."""
-        reader = _TextReader()
+        reader = _TextReader()  # Any will do, as a reader only counts nesting.
         return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
@@ -650,11 +649,11 @@ class _Integer(_Scalar[int]):
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
 
-    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+    def from_key(self, json: _Json, key: str, default: int | None = None) -> int:
         value = json.get(key, default)
         if type(value) is int and self.low <= value <= self.high:
             return value
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -679,14 +678,14 @@ class _Float(_Scalar[float]):
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
 
-    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+    def from_key(self, json: _Json, key: str, default: float | None = None) -> float:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is float and -3e38 < value < 3e38:
             rounded: float = self.unpack(self.pack(value))[0]
             return rounded
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -739,9 +738,9 @@ class _Bool(_Scalar[bool]):
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
 
-    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+    def from_key(self, json: _Json, key: str, default: bool | None = None) -> bool:
         value = json.get(key, default)
-        return value if type(value) is bool else super().member(json, key, default)
+        return value if type(value) is bool else super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
@@ -854,14 +853,16 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
-    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+    def from_key(
+        self, json: _Json, key: str, default: _Member | None = None
+    ) -> _Member:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is str and value in self.by_key:
             named: _Member = self.by_key[value]
             return named
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None
@@ -1039,7 +1040,7 @@ class _Vector(Generic[_T]):
     def tolist(self) -> list[_T]:
         if self._count > 16:
             return self._kind.read_all(self._bytes())
-        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        run = self._kind.run(self._count)
         return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
@@ -1056,7 +1057,7 @@ def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._word = -1
+    vector._word = -1  # The elements start at byte 0.
     vector._count = count
     return vector
 
@@ -1137,8 +1138,8 @@ class _Numbers(_Kind[_T]):
             pass  # One at a time, the culprit is named, or a float overflows to inf.
         return self.convert(reader.each(json, self.element.from_json))
 
-    def member(self, json: _Json, key: str) -> _T:
-        """The vector at a key of an object. A short one is packed at once."""
+    def from_key(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. One of a length in `runs` is packed at once."""
         values = json.get(key)
         if values is None:
             return self.absent
@@ -1482,7 +1483,7 @@ class _String(_Kind[str]):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
 
-    def member(self, json: _Json, key: str) -> str | None:
+    def from_key(self, json: _Json, key: str) -> str | None:
         value = json.get(key)
         if value is None or (type(value) is str and value.isascii()):
             return value
@@ -2258,9 +2259,7 @@ class _Unwritten(ValueError):
 
 
 def _record_reader(cls: Any, source: Any, offset: int) -> _RecordReader:
-    data = memoryview(source)
-    if type(source) is not bytes:
-        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    data = memoryview(source) if type(source) is bytes else _as_bytes(source)
     if offset and not 0 <= offset <= len(data):
         raise DecodeError("the offset is outside the data", cls.__name__, offset)
     return _new(_RecordReader).start(data, offset)

@@ -21,7 +21,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum, IntFlag
-from functools import cache, partial
+from functools import cache
 from itertools import chain, repeat
 from types import FunctionType, GenericAlias
 from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
@@ -99,6 +99,11 @@ class _Field:
         return isinstance(value, (int, str)) and bool(value == default)
 
 
+def _as_bytes(source: _Buffer) -> memoryview:
+    data = memoryview(source)
+    return data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+
+
 def _listed(values: Any) -> Any:
     return _Absent() if values is None else values
 
@@ -106,13 +111,13 @@ def _listed(values: Any) -> Any:
 _LARGE_INPUT = 1 << 16
 
 
-def _uncollected(build: Callable[[], _T]) -> _T:
+def _uncollected(build: Callable[..., _T], *arguments: object) -> _T:
     """The collector would scan a growing tree again and again, and find no garbage."""
     if not gc.isenabled():
-        return build()
+        return build(*arguments)
     gc.disable()
     try:
-        return build()
+        return build(*arguments)
     finally:
         gc.enable()
 
@@ -470,20 +475,10 @@ class _TextReader(_Nesting):
 
 def _row(field: _Field, colon: str) -> tuple[Any, ...]:
     """What writing a field needs, looked up once."""
-    # A value of this type can equal the default without being it, as 0 cannot.
-    twin = type(field.default)
-    unique = twin not in (int, float, str, _Absent) or (
-        twin is int and not field.default
-    )
-    label = f'"{field.key}"{colon}'
-    return (
-        field.get,
-        field.default,
-        None if unique else twin,
-        label,
-        field.kind.to_json,
-        field,
-    )
+    default, label = field.default, f'"{field.key}"{colon}'
+    # Values of this type can equal the default without being it.
+    plain = type(default) if isinstance(default, (int, float, str, list)) else None
+    return field.get, default, plain, label, field.kind.to_json, field
 
 
 class _TextWriter(_Nesting):
@@ -524,9 +519,13 @@ class _TextWriter(_Nesting):
         rows = spec.rows.get(self.colon)
         if rows is None:
             rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
-        for get, default, twin, label, to_json, field in rows:
+        for get, default, plain, label, to_json, field in rows:
             item = get(value)
-            if item is default or (type(item) is twin and field.omits(item)):
+            if item is default or (
+                type(item) is plain
+                and (item == default or plain is float)
+                and field.omits(item)
+            ):
                 continue
             try:
                 to_json(self, before + label, item)
@@ -608,7 +607,7 @@ class _Scalar(_Kind[_T]):
         return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+        return self.run(len(values)).pack(*values)
 
     def run(self, count: int) -> struct.Struct:
         """The format of several values. Short ones are kept in `runs`."""
@@ -619,9 +618,9 @@ class _Scalar(_Kind[_T]):
                 self.runs[count] = packer
         return packer
 
-    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+    def from_key(self, json: _Json, key: str, default: _T | None = None) -> _T:
         """The value at a key of an object. Subclasses take the usual ones at once."""
-        reader = _TextReader()
+        reader = _TextReader()  # Any will do, as a reader only counts nesting.
         return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
@@ -652,11 +651,11 @@ class _Integer(_Scalar[int]):
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
 
-    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+    def from_key(self, json: _Json, key: str, default: int | None = None) -> int:
         value = json.get(key, default)
         if type(value) is int and self.low <= value <= self.high:
             return value
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -681,14 +680,14 @@ class _Float(_Scalar[float]):
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
 
-    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+    def from_key(self, json: _Json, key: str, default: float | None = None) -> float:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is float and -3e38 < value < 3e38:
             rounded: float = self.unpack(self.pack(value))[0]
             return rounded
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -741,9 +740,9 @@ class _Bool(_Scalar[bool]):
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
 
-    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+    def from_key(self, json: _Json, key: str, default: bool | None = None) -> bool:
         value = json.get(key, default)
-        return value if type(value) is bool else super().member(json, key, default)
+        return value if type(value) is bool else super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))
@@ -856,14 +855,16 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
-    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+    def from_key(
+        self, json: _Json, key: str, default: _Member | None = None
+    ) -> _Member:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is str and value in self.by_key:
             named: _Member = self.by_key[value]
             return named
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None
@@ -1041,7 +1042,7 @@ class _Vector(Generic[_T]):
     def tolist(self) -> list[_T]:
         if self._count > 16:
             return self._kind.read_all(self._bytes())
-        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        run = self._kind.run(self._count)
         return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
@@ -1058,7 +1059,7 @@ def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._word = -1
+    vector._word = -1  # The elements start at byte 0.
     vector._count = count
     return vector
 
@@ -1139,8 +1140,8 @@ class _Numbers(_Kind[_T]):
             pass  # One at a time, the culprit is named, or a float overflows to inf.
         return self.convert(reader.each(json, self.element.from_json))
 
-    def member(self, json: _Json, key: str) -> _T:
-        """The vector at a key of an object. A short one is packed at once."""
+    def from_key(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. One of a length in `runs` is packed at once."""
         values = json.get(key)
         if values is None:
             return self.absent
@@ -1243,7 +1244,10 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline, and leave their faults to `follow` and `span`."""
+    """`table`, `string`, `numbers` and `vector` follow a sound offset inline.
+
+    That saves a call for most values. They leave any other offset to `follow`.
+    """
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
@@ -1266,14 +1270,18 @@ class _Reader(_Memory):
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
-            raise _Fault(self, _TOO_MUCH, position, 4 * position)
+            raise self.overspent(position)
+
+    def overspent(self, position: _Index) -> _Fault:
+        return _Fault(self, _TOO_MUCH, position, 4 * position)
 
     def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
         self.work -= cost
         self.depth += 1
-        if self.work < 0 or self.depth > _MAX_DEPTH:
-            self.spend(0, position)
+        if self.work < 0:
+            raise self.overspent(position)
+        if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
@@ -1317,7 +1325,8 @@ class _Reader(_Memory):
         try:
             vtable = start - self.i32[at]
         except IndexError:
-            vtable = self.follow(position)  # Which raises.
+            self.follow(position)  # Names the fault.
+            raise
         shape = self.shapes.get(vtable)
         if shape is None:
             # What the class has met in another buffer is recognised by its bytes.
@@ -1377,7 +1386,7 @@ class _Reader(_Memory):
             self.reach(position, start, start + size + 4)
         self.work -= size
         if self.work < 0:
-            self.spend(0, position)
+            raise self.overspent(position)
 
     def string(self, position: _Index) -> str:
         offset = self.u32[position]
@@ -1420,7 +1429,7 @@ class _Reader(_Memory):
         try:
             count = self.u32[at]
         except IndexError:
-            count = offset = 0
+            count = offset = 0  # For `claim` to refuse.
         if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
             self.claim(position, offset, count * kind.width)
         if not count:
@@ -1452,12 +1461,12 @@ class _Reader(_Memory):
         try:
             count = self.u32[at]
         except IndexError:
-            count = offset = 0
+            count = offset = 0  # For `claim` to refuse.
         if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
             self.claim(position, offset, 4 * count)
         self.work -= count * _OBJECT_COST
         if self.work < 0:
-            self.spend(0, position)
+            raise self.overspent(position)
         if count == 1:
             return [decode(self, at + 1)]
         values = []
@@ -1907,36 +1916,35 @@ def _decode_error(fault: _Fault, hint: str = "") -> DecodeError:
 
 
 _OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
-_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_SHORT_RUN = 256  # For shorter strings and vectors, the count or format is ready made.
 _COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
 _PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
 _pack_pair = struct.Struct("<II").pack
-_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
+_PLANNED_FIELDS = 1 << 17  # Bounds the memory that one class's plans take.
+# A plan's `pack`, `offsets` and `size`, and the position of its vtable in this buffer.
+_Placed = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
+    __slots__ = ("offsets", "pack", "size", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        code, size, offsets = "<i", 4, [0] * len(table._stored)
         fields = [field for field in table._stored if field is not None]
-        for field in fields:
-            if field.required and not present >> field.slot & 1:
-                raise _Mistake(_MISSING, field.name)
         # As `_write` gives them: the most aligned first, which leaves no gaps.
-        for field in sorted(fields, key=lambda field: -field.alignment):
+        for field in sorted(fields, key=operator.attrgetter("alignment"), reverse=True):
             if present >> field.slot & 1:
                 offsets[field.slot] = size
                 code, size = code + field.code, size + field.size
-                alignment = max(alignment, field.alignment)
+            elif field.required:
+                raise _Mistake(_MISSING, field.name)
             else:
                 code += "0s"
         self.pack = struct.Struct(code + "x" * (-size % 4)).pack
         self.size: _Index = size + -size % 4
-        self.alignment: _Index = alignment
-        self.slots = tuple(offsets)
+        self.offsets = tuple(offsets)
         used = present.bit_length()
         entries = (4 + 2 * used, self.size, *offsets[:used])
         self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
@@ -1946,14 +1954,14 @@ class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
         self.chunks: list[Any] = []  # Last first.
-        self.settled: _Index = 0  # How many of them are large enough to stay apart.
+        self.settled: _Index = 0  # Those before this index are not joined again.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
+        self.plans: dict[type, dict[int, _Placed]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
@@ -1978,7 +1986,7 @@ class _Writer(_Nesting):
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Placed:
         """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
@@ -1990,17 +1998,17 @@ class _Writer(_Nesting):
             raise _Mistake("unknown data would be lost")
         plan = cls._plans.get(present)
         if plan is None:
-            plan = _Plan(cls, present)
-            if len(cls._plans) < 1024:
-                cls._plans[present] = plan
+            if len(cls._plans) * (len(cls._stored) + 16) > _PLANNED_FIELDS:
+                cls._plans.clear()
+                self.plans[cls].clear()
+            plan = cls._plans[present] = _Plan(cls, present)
         vtable = self.vtables.get(plan.vtable)
         if vtable is None:
             self.chunks.append(plan.vtable)
-            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
-                plan.vtable
-            )
-        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
-        return known
+            self.size += len(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size
+        placed = self.plans[cls][present] = plan.pack, plan.offsets, plan.size, vtable
+        return placed
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -2073,6 +2081,7 @@ class _Writer(_Nesting):
         return self.size
 
     def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
+        """Writes the items, a block at a time, and gives their positions."""
         positions = []
         if len(items) > 512:
             for start in range(0, len(items), 512):
@@ -2099,10 +2108,12 @@ class _Writer(_Nesting):
 
 
 def _write_string(text: str, writer: _Writer) -> _Index:
+    if type(text) is not str:
+        text = str.__str__(text)  # Takes a subclass, and refuses anything else.
     if writer.texts and text in writer.texts:
         return writer.texts[text]
     try:
-        data = str.encode(text)
+        data = text.encode()
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)
@@ -2180,7 +2191,7 @@ class _String(_Kind[str]):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
 
-    def member(self, json: _Json, key: str) -> str | None:
+    def from_key(self, json: _Json, key: str) -> str | None:
         value = json.get(key)
         if value is None or (type(value) is str and value.isascii()):
             return value
@@ -2956,9 +2967,7 @@ class _Unwritten(ValueError):
 
 
 def _record_reader(cls: Any, source: Any, offset: int) -> _RecordReader:
-    data = memoryview(source)
-    if type(source) is not bytes:
-        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    data = memoryview(source) if type(source) is bytes else _as_bytes(source)
     if offset and not 0 <= offset <= len(data):
         raise DecodeError("the offset is outside the data", cls.__name__, offset)
     return _new(_RecordReader).start(data, offset)
@@ -3557,14 +3566,21 @@ class _Table(_Object, Generic[_AnyView]):
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
 
-    def __init_subclass__(cls) -> None:
-        """Skips that of `Generic`, which is slow and has nothing to do here."""
-
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
+        """Reads the table that the offset in word `position` leads to.
+
+        It starts at word `at`. `slot` holds each field's distance from there, or 0 if
+        it is absent: in words for offsets and 32-bit numbers, and else in bytes.
+        """
         raise NotImplementedError
 
     def _write(self, writer: _Writer) -> _Index:
+        """Writes what the table leads to and then the table, and gives its position.
+
+        `present` has a bit for each slot in use, and so two for a union. It picks the
+        plan, whose `slot` holds each field's distance in bytes, or 0 if it is absent.
+        """
         raise NotImplementedError
 
     @classmethod
@@ -3621,9 +3637,7 @@ class _Table(_Object, Generic[_AnyView]):
 def _open(
     cls: type[_Table[Any]], source: Any, offset: int, size_prefixed: bool, check: bool
 ) -> _Reader:
-    data = memoryview(source)
-    if type(source) is not bytes:
-        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    data = memoryview(source) if type(source) is bytes else _as_bytes(source)
     if offset or size_prefixed:
         if not 0 <= offset <= len(data):
             raise DecodeError("the offset is outside the data", cls.__name__, offset)
@@ -3666,7 +3680,7 @@ def _root_view(reader: _Reader) -> Any:
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     try:
         if reader.size > _LARGE_INPUT:
-            return _uncollected(partial(_decode_at, cls, reader, position))
+            return _uncollected(_decode_at, cls, reader, position)
         return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None
@@ -3974,10 +3988,8 @@ class _Packing(_Child[_AnyStruct]):
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        data: bytes = (
-            value if type(value) is self.cls else self.convert(value)
-        )._pack()
-        return data
+        checked: _Struct = value if type(value) is self.cls else self.convert(value)
+        return checked._pack()
 
     def pack_all(self, values: Any) -> bytes:
         cls = self.cls or self.first()
@@ -4385,8 +4397,8 @@ class Pair(_Struct):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Pair:
         self, json = reader.begin(Pair, json)
-        self.a = _INT.member(json, "a")
-        self.b = _INT.member(json, "b")
+        self.a = _INT.from_key(json, "a")
+        self.b = _INT.from_key(json, "b")
         return self
 
     def _pack(self) -> bytes:
@@ -4431,12 +4443,12 @@ class Six(_Struct):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Six:
         self, json = reader.begin(Six, json)
-        self.a = _INT.member(json, "a")
-        self.b = _INT.member(json, "b")
-        self.c = _INT.member(json, "c")
-        self.d = _INT.member(json, "d")
-        self.e = _INT.member(json, "e")
-        self.f = _INT.member(json, "f")
+        self.a = _INT.from_key(json, "a")
+        self.b = _INT.from_key(json, "b")
+        self.c = _INT.from_key(json, "c")
+        self.d = _INT.from_key(json, "d")
+        self.e = _INT.from_key(json, "e")
+        self.f = _INT.from_key(json, "f")
         return self
 
     def _pack(self) -> bytes:
@@ -4472,7 +4484,7 @@ class Type1(_Table["Type1View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Type1:
         self, json = reader.begin(Type1, json)
-        self.data = _UBYTES.member(json, "data")
+        self.data = _UBYTES.from_key(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4514,7 +4526,7 @@ class Buffer(_Table["BufferView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Buffer:
         self, json = reader.begin(Buffer, json)
-        self.data = _UBYTES.member(json, "data")
+        self.data = _UBYTES.from_key(json, "data")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4568,9 +4580,9 @@ class Type2(_Table["Type2View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Type2:
         self, json = reader.begin(Type2, json)
-        self.mean = _FLOATS.member(json, "mean")
-        self.deviation = _FLOATS.member(json, "deviation")
-        self.var3 = _INTS.member(json, "var3")
+        self.mean = _FLOATS.from_key(json, "mean")
+        self.deviation = _FLOATS.from_key(json, "deviation")
+        self.var3 = _INTS.from_key(json, "var3")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4673,16 +4685,16 @@ class Type3(_Table["Type3View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Type3:
         self, json = reader.begin(Type3, json)
-        self.var1 = _INT.member(json, "var1", 0)
-        self.slot1 = _INT.member(json, "slot1", 0)
-        self.slot2 = _INT.member(json, "slot2", 0)
-        self.slot3 = _INT.member(json, "slot3", 0)
-        self.slot4 = _INT.member(json, "slot4", 0)
+        self.var1 = _INT.from_key(json, "var1", 0)
+        self.slot1 = _INT.from_key(json, "slot1", 0)
+        self.slot2 = _INT.from_key(json, "slot2", 0)
+        self.slot3 = _INT.from_key(json, "slot3", 0)
+        self.slot4 = _INT.from_key(json, "slot4", 0)
         self.slot5 = reader.values(json, "slot5", Six.decode_text)
-        self.slot6 = _INT.member(json, "slot6", 0)
-        self.slot7 = _INT.member(json, "slot7", 0)
-        self.slot8 = _INT.member(json, "slot8", 0)
-        self.slot9 = _INT.member(json, "slot9", 0)
+        self.slot6 = _INT.from_key(json, "slot6", 0)
+        self.slot7 = _INT.from_key(json, "slot7", 0)
+        self.slot8 = _INT.from_key(json, "slot8", 0)
+        self.slot9 = _INT.from_key(json, "slot9", 0)
         self.slot10 = reader.value(json, "slot10", _UNSEEN, _UNSEEN.absent)
         return self
 
@@ -4790,12 +4802,12 @@ class ConvOptions(_Table["ConvOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ConvOptions:
         self, json = reader.begin(ConvOptions, json)
-        self.auto_pad = _STRING.member(json, "auto_pad")
-        self.dilations = _INTS.member(json, "dilations")
+        self.auto_pad = _STRING.from_key(json, "auto_pad")
+        self.dilations = _INTS.from_key(json, "dilations")
         self.group = reader.value(json, "group", _INT, None)
-        self.kernel_shape = _INTS.member(json, "kernel_shape")
-        self.pads = _INTS.member(json, "pads")
-        self.strides = _INTS.member(json, "strides")
+        self.kernel_shape = _INTS.from_key(json, "kernel_shape")
+        self.pads = _INTS.from_key(json, "pads")
+        self.strides = _INTS.from_key(json, "strides")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4880,11 +4892,11 @@ class ConvTransposeOptions(_Table["ConvTransposeOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ConvTransposeOptions:
         self, json = reader.begin(ConvTransposeOptions, json)
-        self.auto_pad = _STRING.member(json, "auto_pad")
+        self.auto_pad = _STRING.from_key(json, "auto_pad")
         self.group = reader.value(json, "group", _INT, None)
-        self.kernel_shape = _INTS.member(json, "kernel_shape")
-        self.pads = _INTS.member(json, "pads")
-        self.strides = _INTS.member(json, "strides")
+        self.kernel_shape = _INTS.from_key(json, "kernel_shape")
+        self.pads = _INTS.from_key(json, "pads")
+        self.strides = _INTS.from_key(json, "strides")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -4961,10 +4973,10 @@ class MaxPoolOptions(_Table["MaxPoolOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> MaxPoolOptions:
         self, json = reader.begin(MaxPoolOptions, json)
-        self.auto_pad = _STRING.member(json, "auto_pad")
-        self.kernel_shape = _INTS.member(json, "kernel_shape")
-        self.pads = _INTS.member(json, "pads")
-        self.strides = _INTS.member(json, "strides")
+        self.auto_pad = _STRING.from_key(json, "auto_pad")
+        self.kernel_shape = _INTS.from_key(json, "kernel_shape")
+        self.pads = _INTS.from_key(json, "pads")
+        self.strides = _INTS.from_key(json, "strides")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5037,10 +5049,10 @@ class AveragePoolOptions(_Table["AveragePoolOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> AveragePoolOptions:
         self, json = reader.begin(AveragePoolOptions, json)
-        self.auto_pad = _STRING.member(json, "auto_pad")
-        self.kernel_shape = _INTS.member(json, "kernel_shape")
-        self.pads = _INTS.member(json, "pads")
-        self.strides = _INTS.member(json, "strides")
+        self.auto_pad = _STRING.from_key(json, "auto_pad")
+        self.kernel_shape = _INTS.from_key(json, "kernel_shape")
+        self.pads = _INTS.from_key(json, "pads")
+        self.strides = _INTS.from_key(json, "strides")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5142,7 +5154,7 @@ class ConcatOptions(_Table["ConcatOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ConcatOptions:
         self, json = reader.begin(ConcatOptions, json)
-        self.axis = _INT.member(json, "axis", 0)
+        self.axis = _INT.from_key(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5184,8 +5196,8 @@ class SplitOptions(_Table["SplitOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> SplitOptions:
         self, json = reader.begin(SplitOptions, json)
-        self.axis = _INT.member(json, "axis", 0)
-        self.split = _INTS.member(json, "split")
+        self.axis = _INT.from_key(json, "axis", 0)
+        self.split = _INTS.from_key(json, "split")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5232,7 +5244,7 @@ class TransposeOptions(_Table["TransposeOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> TransposeOptions:
         self, json = reader.begin(TransposeOptions, json)
-        self.perm = _INTS.member(json, "perm")
+        self.perm = _INTS.from_key(json, "perm")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5282,9 +5294,9 @@ class ResizeOptions(_Table["ResizeOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ResizeOptions:
         self, json = reader.begin(ResizeOptions, json)
-        self.coordinate_mode = _STRING.member(json, "coordinate_mode")
-        self.mode = _STRING.member(json, "mode")
-        self.nearest_mode = _STRING.member(json, "nearest_mode")
+        self.coordinate_mode = _STRING.from_key(json, "coordinate_mode")
+        self.mode = _STRING.from_key(json, "mode")
+        self.nearest_mode = _STRING.from_key(json, "nearest_mode")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5337,7 +5349,7 @@ class PadOptions(_Table["PadOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> PadOptions:
         self, json = reader.begin(PadOptions, json)
-        self.mode = _STRING.member(json, "mode")
+        self.mode = _STRING.from_key(json, "mode")
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5377,7 +5389,7 @@ class ArgMaxOptions(_Table["ArgMaxOptionsView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> ArgMaxOptions:
         self, json = reader.begin(ArgMaxOptions, json)
-        self.axis = _INT.member(json, "axis", 0)
+        self.axis = _INT.from_key(json, "axis", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5479,19 +5491,19 @@ class Node(_Table["NodeView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Node:
         self, json = reader.begin(Node, json)
-        self.var1 = _INT.member(json, "var1", 0)
-        self.type = _STRING.member(json, "type")
-        self.name = _STRING.member(json, "name")
-        self.var2 = _BYTE.member(json, "var2", 0)
-        self.inputs = _INTS.member(json, "inputs")
-        self.outputs = _INTS.member(json, "outputs")
+        self.var1 = _INT.from_key(json, "var1", 0)
+        self.type = _STRING.from_key(json, "type")
+        self.name = _STRING.from_key(json, "name")
+        self.var2 = _BYTE.from_key(json, "var2", 0)
+        self.inputs = _INTS.from_key(json, "inputs")
+        self.outputs = _INTS.from_key(json, "outputs")
         self.var3 = reader.values(json, "var3", Type3.decode_text)
         self.options = _Options.parse(reader, json, "options", self)
-        self.attributes = _UBYTES.member(json, "attributes")
-        self.slot10 = _INTS.member(json, "slot10")
-        self.slot11 = _INTS.member(json, "slot11")
-        self.slot12 = _INTS.member(json, "slot12")
-        self.slot13 = _BYTE.member(json, "slot13", 0)
+        self.attributes = _UBYTES.from_key(json, "attributes")
+        self.slot10 = _INTS.from_key(json, "slot10")
+        self.slot11 = _INTS.from_key(json, "slot11")
+        self.slot12 = _INTS.from_key(json, "slot12")
+        self.slot13 = _BYTE.from_key(json, "slot13", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5701,27 +5713,27 @@ class Tensor(_Table["TensorView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Tensor:
         self, json = reader.begin(Tensor, json)
-        self.data_type = _BYTE.member(json, "data_type", 0)
-        self.var02 = _BYTE.member(json, "var02", 0)
-        self.kind = _BYTE.member(json, "kind", 0)
-        self.var04 = _INTS.member(json, "var04")
-        self.shape = _INTS.member(json, "shape")
-        self.name = _STRING.member(json, "name")
-        self.quantization_method = _STRING.member(json, "quantization_method")
-        self.var07 = _STRING.member(json, "var07")
-        self.minimum = _FLOATS.member(json, "minimum")
-        self.maximum = _FLOATS.member(json, "maximum")
-        self.scale = _FLOATS.member(json, "scale")
-        self.zero_point = _INTS.member(json, "zero_point")
-        self.size = _INT.member(json, "size", 0)
-        self.var13 = _INT.member(json, "var13", 0)
-        self.var14 = _INT.member(json, "var14", 0)
-        self.slot15 = _INTS.member(json, "slot15")
-        self.slot16 = _INTS.member(json, "slot16")
-        self.slot17 = _INTS.member(json, "slot17")
-        self.index = _INT.member(json, "index", 0)
-        self.slot19 = _INT.member(json, "slot19", 0)
-        self.slot20 = _INT.member(json, "slot20", 0)
+        self.data_type = _BYTE.from_key(json, "data_type", 0)
+        self.var02 = _BYTE.from_key(json, "var02", 0)
+        self.kind = _BYTE.from_key(json, "kind", 0)
+        self.var04 = _INTS.from_key(json, "var04")
+        self.shape = _INTS.from_key(json, "shape")
+        self.name = _STRING.from_key(json, "name")
+        self.quantization_method = _STRING.from_key(json, "quantization_method")
+        self.var07 = _STRING.from_key(json, "var07")
+        self.minimum = _FLOATS.from_key(json, "minimum")
+        self.maximum = _FLOATS.from_key(json, "maximum")
+        self.scale = _FLOATS.from_key(json, "scale")
+        self.zero_point = _INTS.from_key(json, "zero_point")
+        self.size = _INT.from_key(json, "size", 0)
+        self.var13 = _INT.from_key(json, "var13", 0)
+        self.var14 = _INT.from_key(json, "var14", 0)
+        self.slot15 = _INTS.from_key(json, "slot15")
+        self.slot16 = _INTS.from_key(json, "slot16")
+        self.slot17 = _INTS.from_key(json, "slot17")
+        self.index = _INT.from_key(json, "index", 0)
+        self.slot19 = _INT.from_key(json, "slot19", 0)
+        self.slot20 = _INT.from_key(json, "slot20", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -5865,7 +5877,7 @@ class Entry7(_Table["Entry7View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Entry7:
         self, json = reader.begin(Entry7, json)
-        self.name = _STRING.member(json, "name")
+        self.name = _STRING.from_key(json, "name")
         self.slot1 = reader.values(json, "slot1", Pair.decode_text)
         self.slot2 = reader.values(json, "slot2", Pair.decode_text)
         return self
@@ -5966,8 +5978,8 @@ class Item8(_Table["Item8View"]):
         self.slot4 = reader.child(json, "slot4", Pair)
         self.slot5 = reader.child(json, "slot5", Pair)
         self.slot6 = reader.child(json, "slot6", Pair)
-        self.slot7 = _INT.member(json, "slot7", 0)
-        self.slot8 = _INT.member(json, "slot8", 0)
+        self.slot7 = _INT.from_key(json, "slot7", 0)
+        self.slot8 = _INT.from_key(json, "slot8", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6045,7 +6057,7 @@ class Entry8(_Table["Entry8View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Entry8:
         self, json = reader.begin(Entry8, json)
-        self.name = _STRING.member(json, "name")
+        self.name = _STRING.from_key(json, "name")
         self.items = reader.values(json, "items", Item8.decode_text)
         return self
 
@@ -6255,7 +6267,7 @@ class Entry9(_Table["Entry9View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Entry9:
         self, json = reader.begin(Entry9, json)
-        self.name = _STRING.member(json, "name")
+        self.name = _STRING.from_key(json, "name")
         self.items = reader.values(json, "items", Item9.decode_text)
         return self
 
@@ -6306,8 +6318,8 @@ class Entry12(_Table["Entry12View"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Entry12:
         self, json = reader.begin(Entry12, json)
-        self.name = _STRING.member(json, "name")
-        self.slot1 = _INT.member(json, "slot1", 0)
+        self.name = _STRING.from_key(json, "name")
+        self.slot1 = _INT.from_key(json, "slot1", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6448,14 +6460,14 @@ class Graph(_Table["GraphView"]):
         self, json = reader.begin(Graph, json)
         self.tensors = reader.values(json, "tensors", Tensor.decode_text)
         self.nodes = reader.values(json, "nodes", Node.decode_text)
-        self.inputs = _INTS.member(json, "inputs")
-        self.outputs = _INTS.member(json, "outputs")
+        self.inputs = _INTS.from_key(json, "inputs")
+        self.outputs = _INTS.from_key(json, "outputs")
         self.var1 = reader.values(json, "var1", Type2.decode_text)
         self.slot6 = reader.value(json, "slot6", _UNSEEN, _UNSEEN.absent)
         self.slot7 = reader.values(json, "slot7", Entry7.decode_text)
         self.slot8 = reader.values(json, "slot8", Entry8.decode_text)
         self.slot9 = reader.values(json, "slot9", Entry9.decode_text)
-        self.slot10 = _INTS.member(json, "slot10")
+        self.slot10 = _INTS.from_key(json, "slot10")
         self.slot12 = reader.values(json, "slot12", Entry12.decode_text)
         self.slot13 = reader.value(json, "slot13", _UNSEEN, _UNSEEN.absent)
         self.slot14 = reader.value(json, "slot14", _UNSEEN, _UNSEEN.absent)
@@ -6577,9 +6589,9 @@ class Sizes(_Table["SizesView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Sizes:
         self, json = reader.begin(Sizes, json)
-        self.slot0 = _LONG.member(json, "slot0", 0)
-        self.slot1 = _LONG.member(json, "slot1", 0)
-        self.slot2 = _LONG.member(json, "slot2", 0)
+        self.slot0 = _LONG.from_key(json, "slot0", 0)
+        self.slot1 = _LONG.from_key(json, "slot1", 0)
+        self.slot2 = _LONG.from_key(json, "slot2", 0)
         return self
 
     def _write(self, writer: _Writer) -> _Index:
@@ -6748,28 +6760,28 @@ class Model(_Table["ModelView"]):
     @staticmethod
     def decode_text(reader: _TextReader, json: _Json) -> Model:
         self, json = reader.begin(Model, json)
-        self.var1 = _INT.member(json, "var1", 0)
-        self.format = _STRING.member(json, "format")
+        self.var1 = _INT.from_key(json, "var1", 0)
+        self.format = _STRING.from_key(json, "format")
         self.graphs = reader.values(json, "graphs", Graph.decode_text)
-        self.generator = _STRING.member(json, "generator")
+        self.generator = _STRING.from_key(json, "generator")
         self.var2 = reader.values(json, "var2", Type1.decode_text)
         self.slot5 = reader.value(json, "slot5", _UNSEEN, _UNSEEN.absent)
-        self.var4 = _INT.member(json, "var4", 0)
-        self.compiler = _STRING.member(json, "compiler")
-        self.runtime = _STRING.member(json, "runtime")
-        self.source = _STRING.member(json, "source")
-        self.slot10 = _UBYTE.member(json, "slot10", 0)
-        self.slot11 = _STRING.member(json, "slot11")
-        self.input_json = _STRING.member(json, "input_json")
-        self.output_json = _STRING.member(json, "output_json")
-        self.slot14 = _STRING.member(json, "slot14")
+        self.var4 = _INT.from_key(json, "var4", 0)
+        self.compiler = _STRING.from_key(json, "compiler")
+        self.runtime = _STRING.from_key(json, "runtime")
+        self.source = _STRING.from_key(json, "source")
+        self.slot10 = _UBYTE.from_key(json, "slot10", 0)
+        self.slot11 = _STRING.from_key(json, "slot11")
+        self.input_json = _STRING.from_key(json, "input_json")
+        self.output_json = _STRING.from_key(json, "output_json")
+        self.slot14 = _STRING.from_key(json, "slot14")
         self.slot15 = reader.value(json, "slot15", _UNSEEN, _UNSEEN.absent)
-        self.slot16 = _STRING.member(json, "slot16")
+        self.slot16 = _STRING.from_key(json, "slot16")
         self.slot17 = reader.value(json, "slot17", _UNSEEN, _UNSEEN.absent)
         self.slot18 = reader.value(json, "slot18", _UNSEEN, _UNSEEN.absent)
         self.slot19 = reader.child(json, "slot19", Sizes)
         self.buffers = reader.values(json, "buffers", Buffer.decode_text)
-        self.custom_operator = _STRING.member(json, "custom_operator")
+        self.custom_operator = _STRING.from_key(json, "custom_operator")
         return self
 
     def _write(self, writer: _Writer) -> _Index:

@@ -66,7 +66,7 @@ _BUILTINS = set(
 )
 _LOCALS = _words("""
     annotations at check_identifier code data field json load member offset pack path
-    plan position present reader self shape size size_prefixed slot value values vtable
+    plan position present reader self shape size size_prefixed slot value vtable
     writer
     """)
 

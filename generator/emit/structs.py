@@ -73,7 +73,7 @@ def _plan_field(
         default=values.constant(field.type, zero),
         initial="{}",
         decode=f"{kind}[value[{index}]]" if is_enum else f"value[{index}]",
-        decode_text=f"{parsed}.member(json, {key})",
+        decode_text=f"{parsed}.from_key(json, {key})",
         packed=f"_BIT[self.{name}]" if zero is False else f"self.{name}",
         view=f"_scalar({offset}, {kind})",
     )

@@ -121,7 +121,7 @@ class _FieldPlanner:
         read = f"{kind}[{read}]" if isinstance(held, model.Enum) else read
         test = differs(self.value, scalar, field.default)
         parsed = f"_hashed({kind}, {literal(field.hash)})" if field.hash else kind
-        parse = f"{parsed}.member(json, {self.key}, {constant})"
+        parse = f"{parsed}.from_key(json, {self.key}, {constant})"
         if field.default is None:
             parse = f"reader.value(json, {self.key}, {parsed}, None)"
         stored = f"_BIT[{self.value}]" if scalar.kind == "bool" else self.value
@@ -145,7 +145,7 @@ class _FieldPlanner:
         read = f"reader.string({self.position})"
         parse = f"reader.value(json, {self.key}, _STRING, {literal(default)})"
         if default is None:
-            parse = f"_STRING.member(json, {self.key})"
+            parse = f"_STRING.from_key(json, {self.key})"
         write = f"{self.string_writer}({self.value}, {self.writer})"
         if default is None or self.required:
             return self.single("str", read, parse, write, f"_string({self.slot})")
@@ -209,7 +209,7 @@ class _FieldPlanner:
         parsed = kind
         if field.hash:
             parsed = f"_all_hashed({values.kind(element)}, {literal(field.hash)})"
-        parse = f"{kind}.member(json, {self.key})"
+        parse = f"{kind}.from_key(json, {self.key})"
         if field.unseen or field.flexbuffer or field.hash:
             parse = f"reader.value(json, {self.key}, {parsed}, {kind}.absent)"
         aligned = self.aligned(8 if field.flexbuffer else getattr(element, "size", 1))

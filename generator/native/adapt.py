@@ -9,19 +9,45 @@ from importlib import resources
 
 _FUTURE = "from __future__ import annotations\n"
 _GENERIC_BASES = ("_Table", "_Record", "_Vector")
-_IMPORTS = """
-from typing import Any as _Anything, ClassVar as _ClassVar, Final as _Final
-from mypy_extensions import mypyc_attr as _mypyc_attr
+# What the build adds is named with this prefix, which no schema's names can have.
+_OURS = "_0"
+_ANY = f"{_OURS}Any"
+_IMPORTS = f"""
+from typing import Any as {_ANY}, ClassVar as {_OURS}ClassVar, Final as {_OURS}Final
+from mypy_extensions import mypyc_attr as {_OURS}mypyc_attr
 """
+_REPLACED = (
+    "_Index",
+    "_Memory",
+    "_new",
+)  # The runtime's names that the build takes over.
 
 
 def _statements(source: str) -> list[ast.stmt]:
     return ast.parse(source).body
 
 
-def _own(name: str) -> list[ast.stmt]:
-    """The code of a file in this package, less its docstring and `__future__` line."""
-    return _statements((resources.files(__package__) / name).read_text("utf-8"))[2:]
+def _own(file: str) -> list[ast.stmt]:
+    """The code of a file in this package, with its names out of a schema's way."""
+    source = (resources.files(__package__) / file).read_text("utf-8")
+    code = ast.Module(
+        _statements(source)[2:], []
+    )  # Past its docstring and `__future__`.
+    renamed: dict[str, str] = {}
+
+    def rename(name: str) -> str:
+        return renamed.setdefault(name, name if name in _REPLACED else _OURS + name)
+
+    for statement in code.body:
+        if isinstance(statement, ast.Import | ast.ImportFrom):
+            for alias in statement.names:
+                alias.asname = rename(alias.asname or alias.name)
+        elif isinstance(statement, ast.ClassDef | ast.FunctionDef):
+            statement.name = rename(statement.name)
+    for node in ast.walk(code):
+        if isinstance(node, ast.Name):
+            node.id = renamed.get(node.id, node.id)
+    return code.body
 
 
 def _expression(source: str) -> ast.expr:
@@ -40,7 +66,9 @@ def _class_body(cls: ast.ClassDef, is_object: bool) -> Iterator[ast.stmt]:
             case ast.Assign(targets=[ast.Name(id="__slots__")]):
                 pass
             case ast.Assign(targets=[ast.Name() as name], value=value) if is_object:
-                yield ast.AnnAssign(name, _expression("_ClassVar[_Anything]"), value, 1)
+                yield ast.AnnAssign(
+                    name, _expression(f"{_OURS}ClassVar[{_ANY}]"), value, 1
+                )
             case _:
                 yield statement
 
@@ -49,10 +77,10 @@ def _loosen(constructor: ast.FunctionDef) -> None:
     """Lets fields hold anything, as in plain Python, and `decode` skip this method."""
     arguments = constructor.args
     for argument in arguments.kwonlyargs:
-        argument.annotation = _expression("_Anything")
+        argument.annotation = ast.Name(_ANY)
     for statement in constructor.body:
         if isinstance(statement, ast.AnnAssign):
-            statement.annotation = _expression("_Anything")
+            statement.annotation = ast.Name(_ANY)
     arguments.kwonlyargs.append(ast.arg("_new", ast.Name("bool")))
     arguments.kw_defaults.append(ast.Constant(False))
     constructor.body[:0] = _statements("if _new: return")
@@ -76,9 +104,9 @@ def _constants(statement: ast.stmt) -> list[ast.stmt]:
         case ast.Assign(value=ast.Name() | ast.Subscript()):
             pass  # A type alias.
         case ast.Assign(targets=[ast.Name() as name], value=value):
-            return [ast.AnnAssign(name, ast.Name("_Final"), value, 1)]
+            return [ast.AnnAssign(name, ast.Name(f"{_OURS}Final"), value, 1)]
         case ast.AnnAssign(annotation=annotation):
-            statement.annotation = ast.Subscript(ast.Name("_Final"), annotation)
+            statement.annotation = ast.Subscript(ast.Name(f"{_OURS}Final"), annotation)
     return [statement]
 
 
@@ -92,7 +120,7 @@ class _PlainBases(ast.NodeTransformer):
             parameter = ast.unparse(generic.slice)
             for part in ast.walk(node):
                 if isinstance(part, ast.Name) and part.id == parameter:
-                    part.id = "_Anything"
+                    part.id = _ANY
         return self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
@@ -139,13 +167,13 @@ class _Adapter:
                 return []  # This package has its own.
             case ast.Assign(targets=[ast.Name(id=alias)], value=ast.Name(id=name)):
                 if name in self.interpreted:
-                    return _statements(f"{alias}: _Anything = {name}")
+                    return _statements(f"{alias}: {_ANY} = {name}")
             case ast.ClassDef(name=name):
                 if not statement.keywords and _base_names(statement) <= self.native:
                     return [self.native_class(statement), *_setter_slot(statement)]
                 self.interpreted.add(name)  # A view, an enum or an exception.
-                call = f"_interpreted({name!r}, {_FUTURE + ast.unparse(statement)!r})"
-                return _statements(f"{name}: _Anything = {call}")
+                call = f"{_OURS}_interpreted({name!r}, {_FUTURE + ast.unparse(statement)!r})"
+                return _statements(f"{name}: {_ANY} = {call}")
         return [statement]
 
     def native_class(self, cls: ast.ClassDef) -> ast.ClassDef:
@@ -153,7 +181,7 @@ class _Adapter:
         is_object = cls.name == "_Object" or bool(_base_names(cls) & self.objects)
         cls.body = list(_class_body(cls, is_object)) or [ast.Pass()]
         # This lets `_new` make an instance without calling its constructor.
-        cls.decorator_list.append(_expression("_mypyc_attr(serializable=True)"))
+        cls.decorator_list.append(_expression(f"{_OURS}mypyc_attr(serializable=True)"))
         if is_object:
             self.objects.add(cls.name)
             for method in cls.body:
@@ -170,7 +198,7 @@ def adapt(source: bytes, stem: str) -> str:
     adapter = _Adapter()
     body = [new for old in statements[len(imports) :] for new in adapter.adapt(old)]
     body = [final for statement in body for final in _constants(statement)]
-    ending = _statements(f"_check_source({stem!r}, {zlib.crc32(source)})")
+    ending = _statements(f"{_OURS}_check_source({stem!r}, {zlib.crc32(source)})")
     prelude = [*_statements(_IMPORTS), *_own("support.py")]
     module = ast.Module([docstring, *imports, *prelude, *body, *ending], [])
     module = _Allocations(adapter.loosened).visit(module)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import importlib.machinery
 import os
 import sys
 import zlib
+from importlib import machinery
 from typing import Any
 
 
@@ -22,10 +22,8 @@ def _new(cls: Any) -> Any:
 def _source_path(name: str, stem: str) -> str:
     """Where the source would lie. `__file__` is right only once the import is over."""
     package = sys.modules.get(name.rpartition(".")[0])
-    spec = importlib.machinery.PathFinder.find_spec(
-        name, getattr(package, "__path__", None)
-    )
-    if spec and isinstance(spec.loader, importlib.machinery.ExtensionFileLoader):
+    spec = machinery.PathFinder.find_spec(name, getattr(package, "__path__", None))
+    if spec and isinstance(spec.loader, machinery.ExtensionFileLoader):
         return os.path.join(os.path.dirname(spec.loader.path), f"{stem}.py")
     return ""
 

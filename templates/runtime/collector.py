@@ -10,12 +10,12 @@ from .kinds import _T
 _LARGE_INPUT = 1 << 16
 
 
-def _uncollected(build: Callable[[], _T]) -> _T:
+def _uncollected(build: Callable[..., _T], *arguments: object) -> _T:
     """The collector would scan a growing tree again and again, and find no garbage."""
     if not gc.isenabled():
-        return build()
+        return build(*arguments)
     gc.disable()
     try:
-        return build()
+        return build(*arguments)
     finally:
         gc.enable()

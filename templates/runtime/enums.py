@@ -108,14 +108,16 @@ class _Enum(_Scalar[_Member]):
             value |= int(self.by_key[key])
         return self[value]
 
-    def member(self, json: _Json, key: str, default: _Member | None = None) -> _Member:
+    def from_key(
+        self, json: _Json, key: str, default: _Member | None = None
+    ) -> _Member:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is str and value in self.by_key:
             named: _Member = self.by_key[value]
             return named
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         label = self.labels.get(value) if isinstance(value, int) else None

@@ -66,7 +66,6 @@ class _FarWriter(_Writer):
         near, size = self.near, self.counter.size
         alignment = max(alignment, size)
         gap = -(near.far_size + size) % alignment
-        gap += 0 if near.far_size + gap else alignment  # Position 0 means absent.
         start = near.far_size + gap
         near.far += [bytes(gap) + self.counter.pack(count), data]
         near.far_size = start + size + len(data)

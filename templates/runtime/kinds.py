@@ -83,5 +83,10 @@ class _Field:
         return isinstance(value, (int, str)) and bool(value == default)
 
 
+def _as_bytes(source: _Buffer) -> memoryview:
+    data = memoryview(source)
+    return data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+
+
 def _listed(values: Any) -> Any:
     return _Absent() if values is None else values

@@ -6,7 +6,7 @@ from types import GenericAlias
 from typing import Any, ClassVar, Generic, TypeVar
 
 from .errors import DecodeError, EncodeError, _expected, _Mistake
-from .kinds import _T, _Buffer, _Json, _Kind, _new
+from .kinds import _T, _as_bytes, _Buffer, _Json, _Kind, _new
 from .layout_parts import _Item, _Part, _Span
 from .layout_reader import _FLAWS, _NO_QUOTIENT, _Budget, _Cursor, _RecordReader
 from .layout_writer import _RecordWriter, _shallow
@@ -116,9 +116,7 @@ class _Unwritten(ValueError):
 
 
 def _record_reader(cls: Any, source: Any, offset: int) -> _RecordReader:
-    data = memoryview(source)
-    if type(source) is not bytes:
-        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    data = memoryview(source) if type(source) is bytes else _as_bytes(source)
     if offset and not 0 <= offset <= len(data):
         raise DecodeError("the offset is outside the data", cls.__name__, offset)
     return _new(_RecordReader).start(data, offset)

@@ -80,7 +80,10 @@ class _Shape:
 
 
 class _Reader(_Memory):
-    """Common cases are read inline, and leave their faults to `follow` and `span`."""
+    """`table`, `string`, `numbers` and `vector` follow a sound offset inline.
+
+    That saves a call for most values. They leave any other offset to `follow`.
+    """
 
     outer: tuple[_Reader, int] | None = None  # Where a nested buffer lies.
     path = ""  # The field of a record that holds this buffer.
@@ -103,14 +106,18 @@ class _Reader(_Memory):
     def spend(self, cost: _Index, position: _Index) -> None:
         self.work -= cost
         if self.work < 0:
-            raise _Fault(self, _TOO_MUCH, position, 4 * position)
+            raise self.overspent(position)
+
+    def overspent(self, position: _Index) -> _Fault:
+        return _Fault(self, _TOO_MUCH, position, 4 * position)
 
     def enter(self, cost: _Index, position: _Index) -> None:
         """Goes into a table that can hold itself."""
         self.work -= cost
         self.depth += 1
-        if self.work < 0 or self.depth > _MAX_DEPTH:
-            self.spend(0, position)
+        if self.work < 0:
+            raise self.overspent(position)
+        if self.depth > _MAX_DEPTH:
             raise _Fault(self, _TOO_DEEP, position, 4 * position)
 
     def reach(self, position: _Index, start: _Index, stop: _Index) -> None:
@@ -154,7 +161,8 @@ class _Reader(_Memory):
         try:
             vtable = start - self.i32[at]
         except IndexError:
-            vtable = self.follow(position)  # Which raises.
+            self.follow(position)  # Names the fault.
+            raise
         shape = self.shapes.get(vtable)
         if shape is None:
             # What the class has met in another buffer is recognised by its bytes.
@@ -214,7 +222,7 @@ class _Reader(_Memory):
             self.reach(position, start, start + size + 4)
         self.work -= size
         if self.work < 0:
-            self.spend(0, position)
+            raise self.overspent(position)
 
     def string(self, position: _Index) -> str:
         offset = self.u32[position]
@@ -257,7 +265,7 @@ class _Reader(_Memory):
         try:
             count = self.u32[at]
         except IndexError:
-            count = offset = 0
+            count = offset = 0  # For `claim` to refuse.
         if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
             self.claim(position, offset, count * kind.width)
         if not count:
@@ -289,12 +297,12 @@ class _Reader(_Memory):
         try:
             count = self.u32[at]
         except IndexError:
-            count = offset = 0
+            count = offset = 0  # For `claim` to refuse.
         if at > self.safe or count > _SHORT_VECTOR or offset & 3 or not offset:
             self.claim(position, offset, 4 * count)
         self.work -= count * _OBJECT_COST
         if self.work < 0:
-            self.spend(0, position)
+            raise self.overspent(position)
         if count == 1:
             return [decode(self, at + 1)]
         values = []

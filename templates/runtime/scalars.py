@@ -52,7 +52,7 @@ class _Scalar(_Kind[_T]):
         return list(self.run(len(data) // self.size).unpack(data))
 
     def pack_all(self, values: Sequence[Any]) -> bytes:
-        return (self.runs.get(len(values)) or self.run(len(values))).pack(*values)
+        return self.run(len(values)).pack(*values)
 
     def run(self, count: int) -> struct.Struct:
         """The format of several values. Short ones are kept in `runs`."""
@@ -63,9 +63,9 @@ class _Scalar(_Kind[_T]):
                 self.runs[count] = packer
         return packer
 
-    def member(self, json: _Json, key: str, default: _T | None = None) -> _T:
+    def from_key(self, json: _Json, key: str, default: _T | None = None) -> _T:
         """The value at a key of an object. Subclasses take the usual ones at once."""
-        reader = _TextReader()
+        reader = _TextReader()  # Any will do, as a reader only counts nesting.
         return reader.present(key, reader.value(json, key, self, default))
 
     def texts(self, values: list[Any]) -> list[str]:
@@ -96,11 +96,11 @@ class _Integer(_Scalar[int]):
             json = _ENUM_VALUES.get(json, _number(json))
         return self.convert(json)
 
-    def member(self, json: _Json, key: str, default: int | None = None) -> int:
+    def from_key(self, json: _Json, key: str, default: int | None = None) -> int:
         value = json.get(key, default)
         if type(value) is int and self.low <= value <= self.high:
             return value
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         if type(value) is not int or not self.low <= value <= self.high:
@@ -125,14 +125,14 @@ class _Float(_Scalar[float]):
         except _Mistake:
             return _INF if number > 0 else -_INF  # As flatc does.
 
-    def member(self, json: _Json, key: str, default: float | None = None) -> float:
+    def from_key(self, json: _Json, key: str, default: float | None = None) -> float:
         if key not in json and default is not None:
             return default
         value = json.get(key)
         if type(value) is float and -3e38 < value < 3e38:
             rounded: float = self.unpack(self.pack(value))[0]
             return rounded
-        return super().member(json, key, default)
+        return super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + self.texts([self.convert(value)])[0])
@@ -185,9 +185,9 @@ class _Bool(_Scalar[bool]):
             raise _expected("true or false", json.lstrip(_BARE))
         return _UBYTE.from_json(reader, json) != 0
 
-    def member(self, json: _Json, key: str, default: bool | None = None) -> bool:
+    def from_key(self, json: _Json, key: str, default: bool | None = None) -> bool:
         value = json.get(key, default)
-        return value if type(value) is bool else super().member(json, key, default)
+        return value if type(value) is bool else super().from_key(json, key, default)
 
     def to_json(self, writer: _TextWriter, lead: str, value: Any) -> None:
         writer.chunks.append(lead + ("true" if _BIT[value] else "false"))

@@ -30,7 +30,7 @@ class _String(_Kind[str]):
             raise _Mistake(f"the string {_brief(json[1:])} needs quotes")
         return self.convert(json)
 
-    def member(self, json: _Json, key: str) -> str | None:
+    def from_key(self, json: _Json, key: str) -> str | None:
         value = json.get(key)
         if value is None or (type(value) is str and value.isascii()):
             return value

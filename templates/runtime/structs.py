@@ -67,10 +67,8 @@ class _Packing(_Child[_AnyStruct]):
         return self.resolve()() if value is None else value
 
     def packed(self, value: Any) -> bytes:
-        data: bytes = (
-            value if type(value) is self.cls else self.convert(value)
-        )._pack()
-        return data
+        checked: _Struct = value if type(value) is self.cls else self.convert(value)
+        return checked._pack()
 
     def pack_all(self, values: Any) -> bytes:
         cls = self.cls or self.first()

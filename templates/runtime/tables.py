@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 from types import GenericAlias
 from typing import Any, ClassVar, Generic, TypeVar
 
 from .collector import _LARGE_INPUT, _uncollected
 from .errors import DecodeError, _lookalike
-from .kinds import _T, _Buffer, _new
+from .kinds import _T, _as_bytes, _Buffer, _new
 from .limits import _TOO_DEEP
 from .memory import _Index
 from .objects import _FAILURES, _Child, _explain, _Object
@@ -37,14 +36,21 @@ class _Table(_Object, Generic[_AnyView]):
     def __class_getitem__(cls, item: Any) -> Any:
         return GenericAlias(cls, item)
 
-    def __init_subclass__(cls) -> None:
-        """Skips that of `Generic`, which is slow and has nothing to do here."""
-
     @staticmethod
     def decode(reader: _Reader, position: _Index) -> _Table[Any]:
+        """Reads the table that the offset in word `position` leads to.
+
+        It starts at word `at`. `slot` holds each field's distance from there, or 0 if
+        it is absent: in words for offsets and 32-bit numbers, and else in bytes.
+        """
         raise NotImplementedError
 
     def _write(self, writer: _Writer) -> _Index:
+        """Writes what the table leads to and then the table, and gives its position.
+
+        `present` has a bit for each slot in use, and so two for a union. It picks the
+        plan, whose `slot` holds each field's distance in bytes, or 0 if it is absent.
+        """
         raise NotImplementedError
 
     @classmethod
@@ -101,9 +107,7 @@ class _Table(_Object, Generic[_AnyView]):
 def _open(
     cls: type[_Table[Any]], source: Any, offset: int, size_prefixed: bool, check: bool
 ) -> _Reader:
-    data = memoryview(source)
-    if type(source) is not bytes:
-        data = data.cast("B") if data.c_contiguous and data else memoryview(bytes(data))
+    data = memoryview(source) if type(source) is bytes else _as_bytes(source)
     if offset or size_prefixed:
         if not 0 <= offset <= len(data):
             raise DecodeError("the offset is outside the data", cls.__name__, offset)
@@ -146,7 +150,7 @@ def _root_view(reader: _Reader) -> Any:
 def _decode(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     try:
         if reader.size > _LARGE_INPUT:
-            return _uncollected(partial(_decode_at, cls, reader, position))
+            return _uncollected(_decode_at, cls, reader, position)
         return _decode_at(cls, reader, position)
     except _Fault as fault:
         raise _decode_error(fault, _hint(reader.data)) from None

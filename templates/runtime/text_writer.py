@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from .errors import _MISSING, _Mistake
-from .kinds import _Absent, _Field, _Kind
+from .kinds import _Field, _Kind
 from .limits import _Nesting
 from .unknown import _Unknown
 
@@ -16,20 +16,10 @@ if TYPE_CHECKING:
 
 def _row(field: _Field, colon: str) -> tuple[Any, ...]:
     """What writing a field needs, looked up once."""
-    # A value of this type can equal the default without being it, as 0 cannot.
-    twin = type(field.default)
-    unique = twin not in (int, float, str, _Absent) or (
-        twin is int and not field.default
-    )
-    label = f'"{field.key}"{colon}'
-    return (
-        field.get,
-        field.default,
-        None if unique else twin,
-        label,
-        field.kind.to_json,
-        field,
-    )
+    default, label = field.default, f'"{field.key}"{colon}'
+    # Values of this type can equal the default without being it.
+    plain = type(default) if isinstance(default, (int, float, str, list)) else None
+    return field.get, default, plain, label, field.kind.to_json, field
 
 
 class _TextWriter(_Nesting):
@@ -70,9 +60,13 @@ class _TextWriter(_Nesting):
         rows = spec.rows.get(self.colon)
         if rows is None:
             rows = spec.rows[self.colon] = [_row(f, self.colon) for f in spec.fields]
-        for get, default, twin, label, to_json, field in rows:
+        for get, default, plain, label, to_json, field in rows:
             item = get(value)
-            if item is default or (type(item) is twin and field.omits(item)):
+            if item is default or (
+                type(item) is plain
+                and (item == default or plain is float)
+                and field.omits(item)
+            ):
                 continue
             try:
                 to_json(self, before + label, item)

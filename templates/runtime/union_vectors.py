@@ -46,10 +46,8 @@ def _read_unions(
     slot: int,
     owner: Any,
 ) -> Any:
-    tags, name = (
-        _read_tags(union, reader, at, slots[slot - 1]),
-        owner._stored[slot].name,
-    )
+    tags = _read_tags(union, reader, at, slots[slot - 1])
+    name = owner._stored[slot].name
     position = at + slots[slot] if slots[slot] else 0
     start, _ = _paired(reader, position, len(tags))
     reader.spend(_OBJECT_COST * len(tags), position)
@@ -96,9 +94,8 @@ def _write_unions(
 def _parse_unions(
     union: _Union[Any], reader: _TextReader, json: _Json, key: str, owner: Any
 ) -> Any:
-    tags, items = reader.values(json, key + "_type", union.tags.from_json), json.get(
-        key
-    )
+    tags = reader.values(json, key + "_type", union.tags.from_json)
+    items = json.get(key)
     values = _Absent() if items is None else []
     try:
         if items is not None and type(items) is not list:

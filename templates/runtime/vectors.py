@@ -141,7 +141,7 @@ class _Vector(Generic[_T]):
     def tolist(self) -> list[_T]:
         if self._count > 16:
             return self._kind.read_all(self._bytes())
-        run = self._kind.runs.get(self._count) or self._kind.run(self._count)
+        run = self._kind.run(self._count)
         return [*run.unpack_from(self._data, 4 * self._word + 4)]
 
     def index(self, value: object) -> int:
@@ -158,7 +158,7 @@ def _vector(kind: _Scalar[_T], data: Any, count: int) -> _Vector[_T]:
     vector: _Vector[_T] = _Vector()
     vector._kind = kind
     vector._data = data
-    vector._word = -1
+    vector._word = -1  # The elements start at byte 0.
     vector._count = count
     return vector
 
@@ -239,8 +239,8 @@ class _Numbers(_Kind[_T]):
             pass  # One at a time, the culprit is named, or a float overflows to inf.
         return self.convert(reader.each(json, self.element.from_json))
 
-    def member(self, json: _Json, key: str) -> _T:
-        """The vector at a key of an object. A short one is packed at once."""
+    def from_key(self, json: _Json, key: str) -> _T:
+        """The vector at a key of an object. One of a length in `runs` is packed at once."""
         values = json.get(key)
         if values is None:
             return self.absent

@@ -20,36 +20,35 @@ if TYPE_CHECKING:
     from .tables import _Table
 
 _OMIT = b""  # What `_write` packs for an absent field, whose format is "0s".
-_SHORT_RUN = 256  # Strings and vectors shorter than this are counted from tables.
+_SHORT_RUN = 256  # For shorter strings and vectors, the count or format is ready made.
 _COUNTS = [count.to_bytes(4, "little") for count in range(_SHORT_RUN)]
 _PACK_TEXT = [struct.Struct(f"<I{size + 4}s").pack for size in range(0, _SHORT_RUN, 4)]
 _pack_pair = struct.Struct("<II").pack
-_Known = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
+_PLANNED_FIELDS = 1 << 17  # Bounds the memory that one class's plans take.
+# A plan's `pack`, `offsets` and `size`, and the position of its vtable in this buffer.
+_Placed = tuple[Callable[..., bytes], tuple[int, ...], _Index, _Index]
 
 
 class _Plan:
     """How one class stores one set of fields, with a bit in `present` for each slot."""
 
-    __slots__ = ("alignment", "pack", "size", "slots", "vtable")
+    __slots__ = ("offsets", "pack", "size", "vtable")
 
     def __init__(self, table: type[_Table[Any]], present: int) -> None:
-        code, size, alignment, offsets = "<i", 4, 4, [0] * len(table._stored)
+        code, size, offsets = "<i", 4, [0] * len(table._stored)
         fields = [field for field in table._stored if field is not None]
-        for field in fields:
-            if field.required and not present >> field.slot & 1:
-                raise _Mistake(_MISSING, field.name)
         # As `_write` gives them: the most aligned first, which leaves no gaps.
-        for field in sorted(fields, key=lambda field: -field.alignment):
+        for field in sorted(fields, key=operator.attrgetter("alignment"), reverse=True):
             if present >> field.slot & 1:
                 offsets[field.slot] = size
                 code, size = code + field.code, size + field.size
-                alignment = max(alignment, field.alignment)
+            elif field.required:
+                raise _Mistake(_MISSING, field.name)
             else:
                 code += "0s"
         self.pack = struct.Struct(code + "x" * (-size % 4)).pack
         self.size: _Index = size + -size % 4
-        self.alignment: _Index = alignment
-        self.slots = tuple(offsets)
+        self.offsets = tuple(offsets)
         used = present.bit_length()
         entries = (4 + 2 * used, self.size, *offsets[:used])
         self.vtable = struct.pack(f"<{len(entries)}H{used % 2 * 2}x", *entries)
@@ -59,14 +58,14 @@ class _Writer(_Nesting):
     def __init__(self, drop_unknown: bool) -> None:
         self.drop_unknown = drop_unknown
         self.chunks: list[Any] = []  # Last first.
-        self.settled: _Index = 0  # How many of them are large enough to stay apart.
+        self.settled: _Index = 0  # Those before this index are not joined again.
         self.far: list[Any] = []  # What 64-bit offsets lead to, after all the rest.
         self.far_size: _Index = 0
         self.size: _Index = 0
         self.depth = 0
         self.alignment: _Index = 4
         self.empty: _Index = 0  # One vector serves for all the empty ones.
-        self.plans: dict[type, dict[int, _Known]] = defaultdict(dict)
+        self.plans: dict[type, dict[int, _Placed]] = defaultdict(dict)
         self.vtables: dict[bytes, int] = {}
         self.texts: dict[str, int] = {}
 
@@ -91,7 +90,7 @@ class _Writer(_Nesting):
         if alignment > self.alignment:  # noqa: PLR1730, as max() is slow.
             self.alignment = alignment
 
-    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Known:
+    def plan(self, cls: type[_Table[Any]], table: _Table[Any], present: int) -> _Placed:
         """Checks a table that needs a closer look, and writes its vtable if it is new."""
         if not isinstance(table, cls):
             raise _expected(cls.__name__, table)
@@ -103,17 +102,17 @@ class _Writer(_Nesting):
             raise _Mistake("unknown data would be lost")
         plan = cls._plans.get(present)
         if plan is None:
-            plan = _Plan(cls, present)
-            if len(cls._plans) < 1024:
-                cls._plans[present] = plan
+            if len(cls._plans) * (len(cls._stored) + 16) > _PLANNED_FIELDS:
+                cls._plans.clear()
+                self.plans[cls].clear()
+            plan = cls._plans[present] = _Plan(cls, present)
         vtable = self.vtables.get(plan.vtable)
         if vtable is None:
             self.chunks.append(plan.vtable)
-            vtable = self.vtables[plan.vtable] = self.size = self.size + len(
-                plan.vtable
-            )
-        known = self.plans[cls][present] = plan.pack, plan.slots, plan.size, vtable
-        return known
+            self.size += len(plan.vtable)
+            vtable = self.vtables[plan.vtable] = self.size
+        placed = self.plans[cls][present] = plan.pack, plan.offsets, plan.size, vtable
+        return placed
 
     def counted(self, data: Any, count: int, alignment: _Index) -> _Index:
         """Writes packed elements and their count."""
@@ -186,6 +185,7 @@ class _Writer(_Nesting):
         return self.size
 
     def each(self, items: Any, write: Callable[[Any, _Writer], _Index]) -> list[int]:
+        """Writes the items, a block at a time, and gives their positions."""
         positions = []
         if len(items) > 512:
             for start in range(0, len(items), 512):
@@ -212,10 +212,12 @@ class _Writer(_Nesting):
 
 
 def _write_string(text: str, writer: _Writer) -> _Index:
+    if type(text) is not str:
+        text = str.__str__(text)  # Takes a subclass, and refuses anything else.
     if writer.texts and text in writer.texts:
         return writer.texts[text]
     try:
-        data = str.encode(text)
+        data = text.encode()
     except UnicodeEncodeError:
         return _write_shared(text, writer)
     size: _Index = len(data)

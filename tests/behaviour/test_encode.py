@@ -253,3 +253,11 @@ def test_strings_and_vectors_on_either_side_of_the_short_path(zoo, size):
 def test_an_empty_value_does_not_pass_for_zero(zoo, bad):
     with pytest.raises(zoo.EncodeError, match="^n: expected an integer"):
         zoo.Leaf(n=bad).encode()
+
+
+def test_flags_that_come_back_to_their_default_are_left_out_of_text(zoo):
+    value = zoo.Scalars(access=zoo.Access.Read)
+    value.access &= ~zoo.Access.Read
+    assert value.encode_text(indent=None) == "{}"
+    both = zoo.Defaults(access=zoo.Access.Read | zoo.Access.Run)
+    assert both.encode_text(indent=None) == "{}"

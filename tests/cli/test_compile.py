@@ -1,9 +1,13 @@
+import ast
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
+from flatbind import generate
+from flatbind.native.adapt import adapt
 
 from fuzz.modules import FIXTURES
 
@@ -92,3 +96,21 @@ def test_name_must_be_importable(flatbind, module):
 def test_broken_module_is_named(flatbind, module):
     module.write_bytes(module.read_bytes() + b"def (\n")
     assert "Regenerate it" in flatbind("compile tiny.py", status=1).output
+
+
+def test_the_build_takes_no_name_from_a_schema(tmp_path):
+    enums = ["Final", "Anything", "ClassVar", "Cells", "interpreted", "mypyc_attr"]
+    tables = ["Any", "final", "zlib", "machinery", "read_i8"]
+    schema = [f"enum {name} : byte {{ A }}" for name in enums]
+    schema += [f"table {name} {{}}" for name in tables]
+    (tmp_path / "names.fbs").write_text("\n".join(schema))
+    adapted = ast.parse(adapt(generate(tmp_path / "names.fbs").encode(), "names"))
+    bound = Counter()
+    for statement in adapted.body:
+        bound.update(
+            each.asname or each.name for each in getattr(statement, "names", ())
+        )
+        bound[getattr(statement, "name", None)] += 1
+        bound[getattr(getattr(statement, "target", None), "id", None)] += 1
+    theirs = [*enums, *(f"_{name}" for name in enums), *tables]
+    assert {name: bound[name] for name in theirs} == dict.fromkeys(theirs, 1)
