@@ -21,7 +21,7 @@ _METHODS = _words("""
     """)
 _PRIVATE_ATTRIBUTES = _words("""
     _class _described _extras _identifier _identifier_optional _key _offsets _pack
-    _peek _pieces _plans _position _reader _recursive _shapes _spec _start _stored
+    _peek _pieces _plans _position _reader _recursive _spec _start _stored
     _view _write
     """)
 _RECORD_ATTRIBUTES = """

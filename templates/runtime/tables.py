@@ -12,7 +12,7 @@ from .kinds import _T, _as_bytes, _Buffer, _new
 from .limits import _TOO_DEEP
 from .memory import _Index
 from .objects import _FAILURES, _Child, _explain, _Object
-from .reader import _Fault, _Reader, _Shape
+from .reader import _Fault, _Reader
 from .slots import _items
 from .unknown import _Unknown
 from .vectors import _blocks
@@ -21,6 +21,7 @@ from .writer import _Plan, _Writer
 
 _AnyTable = TypeVar("_AnyTable", bound="_Table[Any]")
 _AnyView = TypeVar("_AnyView", bound="_View[Any]")
+_PADDING = bytes(64)
 _PREFIXED = "; it seems to start with its size, so try size_prefixed=True"
 
 
@@ -30,7 +31,6 @@ class _Table(_Object, Generic[_AnyView]):
     _identifier_optional: ClassVar[bool] = False
     _view: ClassVar[Any]
     _stored: ClassVar[list[_Slot[Any] | None]]  # The fields by slot.
-    _shapes: ClassVar[dict[bytes, _Shape]]
     _plans: ClassVar[dict[int, _Plan]]
 
     def __class_getitem__(cls, item: Any) -> Any:
@@ -167,11 +167,11 @@ def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     if reader.lowest > header:
         first = reader.u32[0]
         first = first if first < reader.lowest else reader.lowest  # noqa: FURB136
-        if first > header + 16 or any(reader.store[header:first]):
+        if not _PADDING.startswith(reader.data[header:first]):
             _note_stray(root, reader, header, first, "before")
     end = reader.end
-    if end < reader.size and (end + 16 < reader.size or any(reader.store[end:])):
-        end += 0 if any(reader.store[end : end + -end % 4]) else -end % 4
+    if end < reader.size and not _PADDING.startswith(reader.data[end:]):
+        end += 0 if any(reader.data[end : end + -end % 4]) else -end % 4
         _note_stray(root, reader, end, reader.size, "after")
     return root
 
@@ -193,7 +193,7 @@ class _TableView(_View[_T]):
     @classmethod
     def _described(cls) -> None:
         table = cls._class
-        table._shapes, table._plans, table._stored = {}, {}, []
+        table._plans, table._stored = {}, []
         for field in table._spec.fields:
             table._stored += [None] * (field.slot + 1 - len(table._stored))
             table._stored[field.slot] = field

@@ -49,7 +49,7 @@ def test_classes_that_share_a_vtable_each_read_it_their_own_way(zoo):
     assert zoo.Zoo.create(data) == value
 
 
-def test_more_vtables_than_a_class_keeps(zoo):
+def test_more_vtables_than_a_module_keeps(zoo):
     names = [f"{sign}{bits}" for sign in "iu" for bits in (8, 16, 32, 64)]
     names += ["f32", "f64", "access"]
     for bits in range(1 << len(names)):

@@ -1211,10 +1211,9 @@ class _Fault(_Mistake):
 class _Shape:
     """A vtable, checked against one table class."""
 
-    __slots__ = ("cls", "extras", "offsets", "size", "slots", "vtable")
+    __slots__ = ("extras", "offsets", "size", "slots")
 
     def __init__(self, table: type[_Table[Any]], vtable: bytes) -> None:
-        self.cls, self.vtable = table, vtable
         entries = struct.unpack(f"<{len(vtable) // 2}H", vtable)
         stated_size, stored = entries[1], entries[2:]
         fields, size, slots = table._stored, 4, []
@@ -1241,6 +1240,17 @@ class _Shape:
         self.extras: tuple[object, ...] = (_Unknown("", reason),) if extra else ()
 
 
+class _Vtable:
+    __slots__ = ("data", "shapes")
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.shapes: dict[type, _Shape] = {}  # Classes often share a vtable.
+
+
+_VTABLES: dict[bytes, _Vtable] = {}  # Later buffers are likely to have these too.
+
+
 class _Reader(_Memory):
     """`table`, `string`, `numbers` and `vector` follow a sound offset inline.
 
@@ -1254,8 +1264,7 @@ class _Reader(_Memory):
         _Memory.__init__(self, data)
         self.origin = origin  # Where the data lies in its file.
         self.root: type[_Table[Any]] = root
-        self.shapes: dict[int, _Shape] = {}  # By the first byte of their vtable.
-        self.rare: dict[tuple[type, bytes], _Shape] = {}  # Those their class lacked.
+        self.vtables: dict[int, _Vtable] = {}  # By their first byte.
         self.texts: dict[int, str] = {}
         self.at: _Index = 0  # The word where the last table to be checked starts.
         self.lowest: _Index = self.size  # The first vtable.
@@ -1291,7 +1300,6 @@ class _Reader(_Memory):
                 )
                 raise _Fault(self, reason, position, start)
             self.end = stop
-            self.safe = (stop - _SHORT_SIZE) >> 2
 
     def anywhere(self, position: _Index) -> _Index:
         """The byte that an offset leads to, where it need not be aligned."""
@@ -1325,46 +1333,48 @@ class _Reader(_Memory):
         except IndexError:
             self.follow(position)  # Names the fault.
             raise
-        shape = self.shapes.get(vtable)
-        if shape is None:
-            # What the class has met in another buffer is recognised by its bytes.
+        known = self.vtables.get(vtable)
+        if known is None:
+            # One that has been met in another buffer is recognised by its bytes.
             stop = vtable + self.u8[vtable] if 0 <= vtable < self.size else vtable
             raw = self.raw[vtable:stop] or self.data[vtable:stop].tobytes()
-            shape = cls._shapes.get(raw)
-            if shape is None or vtable & 1:
-                shape = self.shape(cls, self.vtable(vtable, position), position)
+            known = _VTABLES.get(raw)
+            if known is None or vtable & 1:
+                known = self.vtable(vtable, position)
             elif stop > self.end:
                 self.end = stop
             if vtable < self.lowest:  # noqa: PLR1730, as min() is slow.
                 self.lowest = vtable
-            self.shapes[vtable] = shape
-        elif shape.cls is not cls:
-            raw = shape.vtable
-            shape = cls._shapes.get(raw) or self.shape(cls, raw, position)
+            self.vtables[vtable] = known
+        try:
+            shape = known.shapes[cls]
+        except KeyError:
+            shape = self.shape(cls, known, position)
         if start + shape.size > self.end:
             self.reach(position, start, start + shape.size)
         return shape
 
-    def vtable(self, at: _Index, position: _Index) -> bytes:
+    def vtable(self, at: _Index, position: _Index) -> _Vtable:
         size = self.u8[at] + 256 * self.u8[at + 1] if 0 <= at < self.size - 1 else 0
         if size < 4 or (at | size) & 1:
             reason = f"no valid vtable lies at byte {self.origin + at}"
-            raise _Fault(self, reason, position, 4 * self.at)
+            raise _Fault(self, reason, position, self.follow(position))
         self.reach(position, at, at + size)
         self.spend(size, position)
-        return self.data[at : at + size].tobytes()
+        vtable = _Vtable(self.data[at : at + size].tobytes())
+        if len(_VTABLES) >= 1024:
+            _VTABLES.clear()
+        return _VTABLES.setdefault(vtable.data, vtable) if size < 1024 else vtable
 
-    def shape(self, cls: type[_Table[Any]], vtable: bytes, position: _Index) -> _Shape:
-        shape = self.rare.get((cls, vtable))
-        if shape is None:
-            self.spend(8 * len(vtable), position)
-            try:
-                shape = self.rare[cls, vtable] = _Shape(cls, vtable)
-            except _Mistake as mistake:
-                fault = _Fault(self, str(mistake), position, 4 * self.at)
-                raise fault.within(mistake.path) from None
-            if len(cls._shapes) < 1024 and len(vtable) < 256:
-                cls._shapes[vtable] = shape
+    def shape(
+        self, cls: type[_Table[Any]], vtable: _Vtable, position: _Index
+    ) -> _Shape:
+        self.spend(8 * len(vtable.data), position)
+        try:
+            shape = vtable.shapes[cls] = _Shape(cls, vtable.data)
+        except _Mistake as mistake:
+            fault = _Fault(self, str(mistake), position, self.follow(position))
+            raise fault.within(mistake.path) from None
         return shape
 
     def span(self, position: _Index, width: _Index) -> tuple[_Index, _Index]:
@@ -1382,9 +1392,12 @@ class _Reader(_Memory):
         start = 4 * position + offset
         if start + size + 4 > self.end:
             self.reach(position, start, start + size + 4)
-        self.work -= size
-        if self.work < 0:
-            raise self.overspent(position)
+        if size < _SHORT_SIZE:
+            self.safe = (self.end - _SHORT_SIZE) >> 2
+        else:
+            self.work -= size
+            if self.work < 0:
+                raise self.overspent(position)
 
     def string(self, position: _Index) -> str:
         offset = self.u32[position]
@@ -1394,8 +1407,8 @@ class _Reader(_Memory):
             start = 4 * at + 4
             stop = start + size
             if size < _LONG_TEXT and offset and not offset & 3:
-                if stop >= self.end:
-                    self.reach(position, start - 4, stop + 1)
+                if stop >= self.end and stop < self.size:
+                    self.end = stop + 1
                 if self.raw and not self.raw[stop]:
                     return self.raw[start:stop].decode()
                 if not self.u8[stop]:
@@ -2291,6 +2304,7 @@ def _required(field: _Slot[Any]) -> _Slot[Any]:
 
 _AnyTable = TypeVar("_AnyTable", bound="_Table[Any]")
 _AnyView = TypeVar("_AnyView", bound="_View[Any]")
+_PADDING = bytes(64)
 _PREFIXED = "; it seems to start with its size, so try size_prefixed=True"
 
 
@@ -2300,7 +2314,6 @@ class _Table(_Object, Generic[_AnyView]):
     _identifier_optional: ClassVar[bool] = False
     _view: ClassVar[Any]
     _stored: ClassVar[list[_Slot[Any] | None]]  # The fields by slot.
-    _shapes: ClassVar[dict[bytes, _Shape]]
     _plans: ClassVar[dict[int, _Plan]]
 
     def __class_getitem__(cls, item: Any) -> Any:
@@ -2437,11 +2450,11 @@ def _decode_at(cls: type[_Table[Any]], reader: _Reader, position: int) -> Any:
     if reader.lowest > header:
         first = reader.u32[0]
         first = first if first < reader.lowest else reader.lowest  # noqa: FURB136
-        if first > header + 16 or any(reader.store[header:first]):
+        if not _PADDING.startswith(reader.data[header:first]):
             _note_stray(root, reader, header, first, "before")
     end = reader.end
-    if end < reader.size and (end + 16 < reader.size or any(reader.store[end:])):
-        end += 0 if any(reader.store[end : end + -end % 4]) else -end % 4
+    if end < reader.size and not _PADDING.startswith(reader.data[end:]):
+        end += 0 if any(reader.data[end : end + -end % 4]) else -end % 4
         _note_stray(root, reader, end, reader.size, "after")
     return root
 
@@ -2463,7 +2476,7 @@ class _TableView(_View[_T]):
     @classmethod
     def _described(cls) -> None:
         table = cls._class
-        table._shapes, table._plans, table._stored = {}, {}, []
+        table._plans, table._stored = {}, []
         for field in table._spec.fields:
             table._stored += [None] * (field.slot + 1 - len(table._stored))
             table._stored[field.slot] = field
