@@ -23,8 +23,8 @@ from enum import IntEnum, IntFlag
 from functools import cache
 from itertools import chain, repeat
 from types import GenericAlias
-from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
-from typing import Union as _Either
+from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, overload
+from typing import Union as _OneOf
 
 _T = TypeVar("_T")
 _Json = Any
@@ -1424,7 +1424,18 @@ class _ViewType(type):
         return type.__new__(cls, name, bases, {"__slots__": (), **body})
 
 
-_Path = Union[str, "os.PathLike[str]"]
+class _Listlike(Sequence[_T]):
+    """A lazy sequence, which compares and prints like a list."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, (list, _Listlike)) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        more = f", ... {len(self)} in all" if len(self) > 6 else ""
+        return f"[{', '.join(map(repr, self[:6]))}{more}]"
+
+
+_Path = _OneOf[str, "os.PathLike[str]"]
 
 
 def _read_file(path: _Path) -> bytearray:
@@ -1774,7 +1785,7 @@ _FLAWS = (_Flaw, RecursionError, ZeroDivisionError)
 
 # An expression: a function of the record, or of its view, and of a place in it.
 _Formula = Callable[[Any, _Cursor], Any]
-_Amount = _Either[_Formula, int]
+_Amount = _OneOf[_Formula, int]
 # A finished file's objection to a field, if there is any.
 _Objection = Callable[[], "str | None"]
 # Nested checksums settle one in each pass; all else settles in three.
@@ -2580,7 +2591,7 @@ class _StoredNumbers(_Stored[_T]):
         return self.numbers.over(data)
 
 
-class _Lazy(Sequence[_T]):
+class _Lazy(_Listlike[_T]):
     """An array whose elements are read as they are asked for."""
 
     def element(self, index: int) -> _T:
@@ -2600,13 +2611,6 @@ class _Lazy(Sequence[_T]):
         if isinstance(place, range):
             return [self.element(each) for each in place]
         return self.element(place)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, (list, _Lazy)) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        more = f", ... {len(self)} in all" if len(self) > 6 else ""
-        return f"[{', '.join(map(repr, self[:6]))}{more}]"
 
 
 class _LazyScalars(_Lazy[_T]):
@@ -10824,15 +10828,15 @@ class FileView(_RecordView[File]):
     _least = 28
 
 
-K210Conv2dLayerArgumentWeights = _Either[
+K210Conv2dLayerArgumentWeights = _OneOf[
     memoryview,
     _Vector[int],
 ]
-K210Conv2dLayerArgumentWeightsView = _Either[
+K210Conv2dLayerArgumentWeightsView = _OneOf[
     memoryview,
     _Vector[int],
 ]
-LayerBody = _Either[
+LayerBody = _OneOf[
     AddLayerArgument,
     QuantizedAddLayerArgument,
     GlobalAveragePool2dLayerArgument,
@@ -10858,7 +10862,7 @@ LayerBody = _Either[
     K210UploadLayerArgument,
     memoryview,
 ]
-LayerBodyView = _Either[
+LayerBodyView = _OneOf[
     AddLayerArgumentView,
     QuantizedAddLayerArgumentView,
     GlobalAveragePool2dLayerArgumentView,
@@ -10884,7 +10888,7 @@ LayerBodyView = _Either[
     K210UploadLayerArgumentView,
     memoryview,
 ]
-NodeBody = _Either[
+NodeBody = _OneOf[
     BinaryOptions,
     ConcatOptions,
     Conv2dOptions,
@@ -10915,7 +10919,7 @@ NodeBody = _Either[
     KpuConv2dOptions,
     memoryview,
 ]
-NodeBodyView = _Either[
+NodeBodyView = _OneOf[
     BinaryOptionsView,
     ConcatOptionsView,
     Conv2dOptionsView,
@@ -10946,12 +10950,12 @@ NodeBodyView = _Either[
     KpuConv2dOptionsView,
     memoryview,
 ]
-FileModel = _Either[
+FileModel = _OneOf[
     V3Model,
     V4Model,
     V5Model,
 ]
-FileModelView = _Either[
+FileModelView = _OneOf[
     V3ModelView,
     V4ModelView,
     V5ModelView,

@@ -24,8 +24,7 @@ from enum import IntEnum, IntFlag
 from functools import cache
 from itertools import chain, repeat
 from types import FunctionType, GenericAlias
-from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, Union, overload
-from typing import Union as _Either
+from typing import Any, BinaryIO, ClassVar, Generic, TypeVar, overload
 from typing import Union as _OneOf
 
 _T = TypeVar("_T")
@@ -1721,6 +1720,17 @@ class _ViewType(type):
         return type.__new__(cls, name, bases, {"__slots__": (), **body})
 
 
+class _Listlike(Sequence[_T]):
+    """A lazy sequence, which compares and prints like a list."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, (list, _Listlike)) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        more = f", ... {len(self)} in all" if len(self) > 6 else ""
+        return f"[{', '.join(map(repr, self[:6]))}{more}]"
+
+
 _Peek = Callable[[_Reader, int], Any]  # Reads the value that is stored at a byte.
 _UNLIMITED = 1 << 62  # One access to a view does little work, and there may be many.
 
@@ -1820,7 +1830,7 @@ class _View(Generic[_T], metaclass=_ViewType):
         return f"<{type(self).__name__} at byte {self._reader.origin + self._start}>"
 
 
-class _Items(Sequence[_T]):
+class _Items(_Listlike[_T]):
     """A vector whose elements are read as they are asked for."""
 
     def __init__(
@@ -1863,13 +1873,6 @@ class _Items(Sequence[_T]):
             step = "" if isinstance(position, range) else f"[{index}]"
             path = _joined(_path_to(self._reader, self._position), step)
             raise EncodeError(str(mistake), path) from None
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, (list, _Items)) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        more = f", ... {len(self)} in all" if len(self) > 6 else ""
-        return f"[{', '.join(map(repr, self[:6]))}{more}]"
 
 
 def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
@@ -2145,7 +2148,7 @@ def _write_shared(text: str, writer: _Writer) -> _Index:
     return writer.texts[text]
 
 
-_Path = Union[str, "os.PathLike[str]"]
+_Path = _OneOf[str, "os.PathLike[str]"]
 
 
 def _read_file(path: _Path) -> bytearray:
@@ -2495,7 +2498,7 @@ _FLAWS = (_Flaw, RecursionError, ZeroDivisionError)
 
 # An expression: a function of the record, or of its view, and of a place in it.
 _Formula = Callable[[Any, _Cursor], Any]
-_Amount = _Either[_Formula, int]
+_Amount = _OneOf[_Formula, int]
 # A finished file's objection to a field, if there is any.
 _Objection = Callable[[], "str | None"]
 # Nested checksums settle one in each pass; all else settles in three.
@@ -3233,7 +3236,7 @@ class _StoredNumbers(_Stored[_T]):
         return self.numbers.over(data)
 
 
-class _Lazy(Sequence[_T]):
+class _Lazy(_Listlike[_T]):
     """An array whose elements are read as they are asked for."""
 
     def element(self, index: int) -> _T:
@@ -3253,13 +3256,6 @@ class _Lazy(Sequence[_T]):
         if isinstance(place, range):
             return [self.element(each) for each in place]
         return self.element(place)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, (list, _Lazy)) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        more = f", ... {len(self)} in all" if len(self) > 6 else ""
-        return f"[{', '.join(map(repr, self[:6]))}{more}]"
 
 
 class _LazyScalars(_Lazy[_T]):

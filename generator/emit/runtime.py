@@ -63,14 +63,14 @@ def definitions() -> dict[str, str]:
     for home, part in parts().items():
         for definition, targets in _DEFINITION.findall(part.body):
             homes.update(dict.fromkeys((definition or targets).split(", "), home))
-        homes.update({n.split()[-1]: home for _, n in part.imports if " as " in n})
     return homes
 
 
 def fixed_names() -> set[str]:
     """The runtime's names that cannot give way to a schema's."""
-    imported = (name for part in parts().values() for _, name in part.imports)
-    return {*definitions(), *(name for name in imported if name.islower())}
+    imported = {name for part in parts().values() for _, name in part.imports}
+    fixed = (name for name in imported if name.islower() or " as " in name)
+    return {*definitions(), *(name.split()[-1] for name in fixed)}
 
 
 def _in_order(wanted: Iterable[str]) -> list[str]:

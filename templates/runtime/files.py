@@ -6,9 +6,10 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import BinaryIO, Union
+from typing import BinaryIO
+from typing import Union as _OneOf
 
-_Path = Union[str, "os.PathLike[str]"]
+_Path = _OneOf[str, "os.PathLike[str]"]
 
 
 def _read_file(path: _Path) -> bytearray:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any, overload
 
 from .errors import EncodeError, _brief, _joined, _Mistake
@@ -15,6 +14,7 @@ from .lists import _List, _sequence
 from .scalars import _Scalar
 from .strings import _STRING
 from .vectors import _Numbers
+from .view_type import _Listlike
 
 _MOST_PADDING = 1 << 24
 
@@ -98,7 +98,7 @@ class _StoredNumbers(_Stored[_T]):
         return self.numbers.over(data)
 
 
-class _Lazy(Sequence[_T]):
+class _Lazy(_Listlike[_T]):
     """An array whose elements are read as they are asked for."""
 
     def element(self, index: int) -> _T:
@@ -118,13 +118,6 @@ class _Lazy(Sequence[_T]):
         if isinstance(place, range):
             return [self.element(each) for each in place]
         return self.element(place)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, (list, _Lazy)) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        more = f", ... {len(self)} in all" if len(self) > 6 else ""
-        return f"[{', '.join(map(repr, self[:6]))}{more}]"
 
 
 class _LazyScalars(_Lazy[_T]):

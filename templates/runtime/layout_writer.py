@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from typing import Any
-from typing import Union as _Either
+from typing import Union as _OneOf
 
 from .errors import EncodeError, _brief, _joined
 from .kinds import _new
@@ -16,7 +16,7 @@ from .limits import _MAX_DEPTH
 
 # An expression: a function of the record, or of its view, and of a place in it.
 _Formula = Callable[[Any, _Cursor], Any]
-_Amount = _Either[_Formula, int]
+_Amount = _OneOf[_Formula, int]
 # A finished file's objection to a field, if there is any.
 _Objection = Callable[[], "str | None"]
 # Nested checksums settle one in each pass; all else settles in three.

@@ -12,7 +12,7 @@ from .limits import _FREE_WORK, _OBJECT_COST, _WORK_PER_BYTE
 from .objects import _Spec
 from .reader import _Fault, _Reader
 from .scalars import _READ_ONLY
-from .view_type import _REBUILD, _ViewType
+from .view_type import _REBUILD, _Listlike, _ViewType
 
 _Peek = Callable[[_Reader, int], Any]  # Reads the value that is stored at a byte.
 _UNLIMITED = 1 << 62  # One access to a view does little work, and there may be many.
@@ -113,7 +113,7 @@ class _View(Generic[_T], metaclass=_ViewType):
         return f"<{type(self).__name__} at byte {self._reader.origin + self._start}>"
 
 
-class _Items(Sequence[_T]):
+class _Items(_Listlike[_T]):
     """A vector whose elements are read as they are asked for."""
 
     def __init__(
@@ -156,13 +156,6 @@ class _Items(Sequence[_T]):
             step = "" if isinstance(position, range) else f"[{index}]"
             path = _joined(_path_to(self._reader, self._position), step)
             raise EncodeError(str(mistake), path) from None
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, (list, _Items)) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        more = f", ... {len(self)} in all" if len(self) > 6 else ""
-        return f"[{', '.join(map(repr, self[:6]))}{more}]"
 
 
 def _links(value: Any) -> Iterator[tuple[str | int, int, _Peek]]:
