@@ -76,7 +76,6 @@ def _extensions(module: Path) -> list[Path]:
     """The module's builds for any Python, not just the one that is running."""
     return sorted(
         path
-        for name in (module.stem, f"{module.stem}__mypyc")
         for suffix in (".cpython-*.so", ".cp*.pyd")
-        for path in module.parent.glob(glob.escape(name) + suffix)
+        for path in module.parent.glob(glob.escape(module.stem) + suffix)
     )

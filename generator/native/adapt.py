@@ -16,11 +16,8 @@ _IMPORTS = f"""
 from typing import Any as {_ANY}, ClassVar as {_OURS}ClassVar, Final as {_OURS}Final
 from mypy_extensions import mypyc_attr as {_OURS}mypyc_attr
 """
-_REPLACED = (
-    "_Index",
-    "_Memory",
-    "_new",
-)  # The runtime's names that the build takes over.
+# The runtime's names that the build takes over.
+_REPLACED = ("_Index", "_Memory", "_new")
 
 
 def _statements(source: str) -> list[ast.stmt]:
@@ -30,9 +27,8 @@ def _statements(source: str) -> list[ast.stmt]:
 def _own(file: str) -> list[ast.stmt]:
     """The code of a file in this package, with its names out of a schema's way."""
     source = (resources.files(__package__) / file).read_text("utf-8")
-    code = ast.Module(
-        _statements(source)[2:], []
-    )  # Past its docstring and `__future__`.
+    # Past its docstring and `__future__`.
+    code = ast.Module(_statements(source)[2:], [])
     renamed: dict[str, str] = {}
 
     def rename(name: str) -> str:

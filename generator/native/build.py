@@ -48,6 +48,11 @@ def compile_module(module: Path) -> Path:
         raise Failure(f"{name} is not a module that flatbind generated.")
     if not (module.stem.isidentifier() and module.stem.isascii()):
         raise Failure(f"{name} needs a name of ASCII letters, digits and underscores.")
+    if module.stem in sys.stdlib_module_names:
+        raise Failure(
+            f"{name} has the name of a standard module, which its extension would "
+            "displace, even from a package. Generate it under another name."
+        )
     _check_tools()
     try:
         adapted = adapt(source, module.stem)

@@ -93,6 +93,12 @@ def test_name_must_be_importable(flatbind, module):
     assert "needs a name" in flatbind("compile my-module.py", status=1).output
 
 
+@pytest.mark.parametrize("name", ["types.py", "json.py"])
+def test_name_must_not_be_a_standard_module(flatbind, module, name):
+    module.rename(name)
+    assert "a standard module" in flatbind(f"compile {name}", status=1).output
+
+
 def test_broken_module_is_named(flatbind, module):
     module.write_bytes(module.read_bytes() + b"def (\n")
     assert "Regenerate it" in flatbind("compile tiny.py", status=1).output

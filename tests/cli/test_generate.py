@@ -139,7 +139,7 @@ def test_an_old_build_goes_when_its_module_changes(flatbind):
     flatbind("generate a.fbs")
     builds = [
         write("a.cpython-39-aarch64-linux-gnu.so", ""),
-        write("a__mypyc.cp313-win_amd64.pyd", ""),
+        write("a.cp313-win_amd64.pyd", ""),
     ]
     another = write("ab.cpython-39-aarch64-linux-gnu.so", "")
     flatbind("generate a.fbs")
