@@ -15,6 +15,7 @@ from .findings import Level, Rule
 # The parts of a node that say nothing of the bytes, or are compared on their own.
 _PASSED_OVER = {"name", "position", "doc", "default", "message", "items", "target"}
 _SPAN_END = "the end of a span"
+_Defaulted = layout.RecordField | layout.BitField
 
 
 def check_bits(comparison: Comparison, old: layout.Bits, new: layout.Bits) -> None:
@@ -31,6 +32,8 @@ def check_bits(comparison: Comparison, old: layout.Bits, new: layout.Bits) -> No
             elif not _same_enum(comparison, before.enum, after.enum):
                 message = f"{subject} changed its enum"
                 comparison.report(Rule.JSON_FORM_CHANGED, before, after, message)
+            else:
+                _check_default(comparison, old.name, before, after)
         elif before:
             message = f"{old.name}.{before.name} was removed"
             comparison.report(Rule.FIELD_REMOVED, before, new, message)
@@ -62,13 +65,16 @@ def check_records(
             message = f"the stored shape of {old.name} changed at {where}"
             comparison.report(Rule.LAYOUT_CHANGED, places[0], places[1], message)
             return
-        if is_field:
-            check_name(comparison, old.name, places[0], places[1])
-            if shapes.level:
-                json = shapes.level is Level.JSON
-                rule = Rule.JSON_FORM_CHANGED if json else Rule.CLASS_REPLACED
+        if isinstance(before, layout.RecordField) and isinstance(after, type(before)):
+            check_name(comparison, old.name, before, after)
+            if shapes.level is Level.JSON:
+                message = f"{where} of {old.name} has another form in JSON"
+                comparison.report(Rule.JSON_FORM_CHANGED, before, after, message)
+            else:
+                _check_default(comparison, old.name, before, after)
+            if shapes.level is Level.PYTHON:
                 message = f"{where} of {old.name} has another type of the same shape"
-                comparison.report(rule, places[0], places[1], message)
+                comparison.report(Rule.CLASS_REPLACED, before, after, message)
             where = f"what follows {where}"
 
 
@@ -133,19 +139,32 @@ class _Shapes:
         return level is not Level.BYTES
 
     def _keeps_cases(self, old: layout.Choice, new: layout.Choice) -> bool:
-        """Like a new member of a union, a new case breaks nothing."""
-        remaining = iter(new.cases)
+        """A new case breaks nothing, unless it takes data that an old one read."""
+        # Conditions may overlap, so their order counts; that of tags does not.
+        ordered = not (new.selector and all(_is_tag(c.condition) for c in new.cases))
+        added, old_keys, new_keys = list(new.cases), old.keys, new.keys
         for case in old.cases:
-            if isinstance(case.type, layout.Refusal):
-                continue
-            # Free conditions may overlap, so their order counts; that of tags does not.
-            candidates = new.cases if old.selector else remaining
-            found = (
-                each for each in candidates if self.same(case.condition, each.condition)
-            )
-            other = next(found, None)
-            if other is None or not self.same(case.type, other.type):
+            twins = (c for c in added if self.same(case.condition, c.condition))
+            other = next(twins, None)
+            if case in old_keys:
+                if other is None or not self.same(case.type, other.type):
+                    return False
+                if ordered and case.condition and other is not added[0]:
+                    return False
+                if old_keys[case] != new_keys[other]:
+                    self.level = Level.JSON
+            if other:
+                added.remove(other)
+        last = old.cases[-1]
+        if last.condition or last not in old_keys:
+            return True
+        for case in added:  # The `else` used to read its data.
+            if case not in new_keys:
                 return False
+            if case.type != new.cases[-1].type:
+                self.level = Level.JSON
+                if old_keys[last] != "[ubyte]":
+                    return False
         return True
 
     def _same_step(self, old: layout.Step, new: layout.Step) -> bool:
@@ -162,6 +181,26 @@ class _Shapes:
         if _index(old.name, new_fields) is not None:
             return old.name == new.name
         return _index(old.name, old_fields) == _index(new.name, new_fields)
+
+
+def _is_tag(condition: layout.Expression | None) -> bool:
+    """Does this compare a choice's value with constants alone?"""
+    match condition:
+        case layout.Operation("||", operands):
+            return all(map(_is_tag, operands))
+        case layout.Operation(_, (_, label)):
+            return isinstance(label, layout.Constant | layout.EnumConstant)
+    return condition is None
+
+
+def _check_default(
+    comparison: Comparison, owner: str, old: _Defaulted, new: _Defaulted
+) -> None:
+    """A file stores every field, but JSON may leave one out."""
+    before, after = old.default or 0, new.default or 0
+    if before != after and repr(before) != repr(after):  # NaN is NaN.
+        message = f"{owner}.{old.name} changed its default, which JSON may rely on"
+        comparison.report(Rule.JSON_FORM_CHANGED, old, new, message)
 
 
 def _flatten(items: Iterable[layout.Item]) -> Iterator[layout.Item | str]:

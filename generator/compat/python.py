@@ -40,6 +40,10 @@ def check_python_names(comparison: Comparison) -> None:
             elif isinstance(member, layout_model.Computed) and key not in new_members:
                 message = f"{before}.{key} was removed"
                 comparison.report(Rule.ATTRIBUTE_CHANGED, member, new, message)
+        parameters = (getattr(each, "parameters", ()) for each in (old, new))
+        if len({tuple(sorted(p.name for p in each)) for each in parameters}) > 1:
+            message = f"{before} takes other parameters, which callers give by name"
+            comparison.report(Rule.ATTRIBUTE_CHANGED, old, new, message)
 
 
 def _members(declaration: model.Declaration) -> dict[str, model.Element]:

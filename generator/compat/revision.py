@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+from functools import cached_property
 from pathlib import Path
 
 from ..errors import Failure
@@ -44,9 +45,19 @@ class Revision:
                 return contents[:-1]
             if submodule := self._submodule(Path(inside)):
                 return submodule.read(path)
+            if inside in self._former_names:
+                return self.read(self._top / self._former_names[inside])
             if self.covers(path) and not header.startswith(b"symlink"):
                 raise FileNotFoundError(path)
         return path.read_bytes()
+
+    @cached_property
+    def _former_names(self) -> dict[str, str]:
+        """What each file that git knows to have moved was called at the commit."""
+        options = ("--name-status", "--find-renames", "--diff-filter=R", "-z")
+        listed = _git(self._top, "diff", *options, self._commit, "--") or b""
+        words = os.fsdecode(listed).split("\0")
+        return dict(zip(words[2::3], words[1::3]))
 
     def _relative(self, path: Path) -> str:
         """The path from the top of the repository; empty if it lies outside."""

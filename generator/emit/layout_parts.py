@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import is_dataclass
 from typing import cast
@@ -90,16 +89,7 @@ class Parts:
         return call("_StoredScalars", number_kind(element, self._values), count)
 
     def _choice(self, choice: layout.Choice) -> str:
-        cases = []
-        keys = {
-            case: self._json_key(case.type)
-            for case in choice.cases
-            if not isinstance(case.type, layout.Refusal)
-        }
-        # A type goes by its short name, unless two would then share one.
-        short = {case: re.sub(r"\w+\.", "", key) for case, key in keys.items()}
-        if len(set(short.values())) == len(set(keys.values())):
-            keys = short
+        cases, keys = [], choice.keys
         for case in choice.cases:
             when = self._formula(case.condition) or "None"
             if isinstance(case.type, layout.Refusal):
@@ -114,19 +104,6 @@ class Parts:
             selector=self._formula(choice.selector),
             peeks=any(map(layout.looks_ahead, conditions)),
         )
-
-    def _json_key(self, stored: layout.Stored) -> str:
-        """The type of a case as the schema spells it, less any length."""
-        match stored:
-            case layout.Number(scalar, enum=None):
-                return scalar.name
-            case layout.Repeat(element):
-                return f"[{self._json_key(element)}]"
-            case layout.Number(enum=enum) if enum:
-                return enum.name
-            case layout.Word(name) | layout.Child(name) | layout.Embedded(name):
-                return name
-        return "string"
 
     def _item(self, item: layout.Item) -> str:
         match item:

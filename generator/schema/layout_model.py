@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -166,6 +167,18 @@ class Choice:
     cases: tuple[Case, ...]
     selector: Expression | None = None
 
+    @property
+    def keys(self) -> dict[Case, str]:
+        """The key under which JSON holds each case that is not refused."""
+        full = {
+            case: _spelling(case.type)
+            for case in self.cases
+            if not isinstance(case.type, Refusal)
+        }
+        # A type goes by its short name, unless two would then share one.
+        short = {case: re.sub(r"\w+\.", "", key) for case, key in full.items()}
+        return short if len(set(short.values())) == len(set(full.values())) else full
+
 
 Stored = Number | Word | Child | Embedded | Text | Repeat | Gap | Choice
 
@@ -262,6 +275,18 @@ class Bits(Declaration):
     scalar: Scalar
     big_endian: bool
     fields: tuple[BitField, ...]
+
+
+def _spelling(stored: Stored) -> str:
+    """The type of a case as the schema spells it, less any length."""
+    match stored:
+        case Number(scalar, enum=enum):
+            return enum.name if enum else scalar.name
+        case Repeat(element):
+            return f"[{_spelling(element)}]"
+        case Word(name) | Child(name) | Embedded(name):
+            return name
+    return "string"
 
 
 def walk(items: Iterable[Item]) -> Iterator[Item]:

@@ -90,6 +90,16 @@ def test_since_with_an_include_that_is_gone():
     assert "2 breaking changes" in compat("--since HEAD main.fbs", 1).output
 
 
+def test_since_follows_files_that_have_moved():
+    filler = "".join(f"// Line {number} stays.\n" for number in range(20))
+    commit({"old/main.fbs": MAIN, "common/part.fbs": filler + OLD})
+    for move in ("old new", "common shared"):
+        subprocess.run([tool("git"), "mv", *move.split()], check=True)
+    assert not compat("--since HEAD new/main.fbs -I shared", 0).stderr
+    write({"shared/part.fbs": filler + NEW})
+    assert "2 breaking" in compat("--since HEAD new/main.fbs -I shared", 1).output
+
+
 def test_since_uses_the_settings_and_tells_a_shared_change_once(monkeypatch):
     settings = '[tool.flatbind]\nschemas = ["s/*.fbs", "armnn"]\ninclude = ["common"]'
     commit(
