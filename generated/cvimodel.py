@@ -164,7 +164,13 @@ def _brief(value: object) -> str:
 
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
+    if isinstance(value, memoryview):
+        return f"a buffer of {_byte_count(value.nbytes)}"
     return reprlib.repr(value)
+
+
+def _byte_count(count: int) -> str:
+    return "1 byte" if count == 1 else f"{_brief(count)} bytes"
 
 
 def _expected(what: str, value: object) -> _Mistake:
@@ -195,6 +201,7 @@ def _lookalike(start: bytes) -> str:
 
 _BARE = chr(0xD800)  # Starts a word that had no quotes; no real string can start so.
 _COMMENT = r"//[^\r\n]*(?![^\r\n])|/\*(?:[^*]|\*(?!/))*\*/"
+_STRAY_BYTE = r"[\udc80-\udcff]"
 _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
@@ -309,6 +316,22 @@ def _loads(text: str) -> Any:
     return value
 
 
+def _loads_dialect(text: str) -> tuple[Any, str]:
+    """The value, and the strict text that it came from."""
+    import json
+
+    try:
+        return _loads(text), text
+    except json.JSONDecodeError:
+        pass
+    try:
+        strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+        return _loads(strict), strict
+    except json.JSONDecodeError:
+        strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
+        return _loads(strict), strict
+
+
 def _parse(text: str | bytes) -> Any:
     import json
 
@@ -316,17 +339,13 @@ def _parse(text: str | bytes) -> Any:
     try:
         if not isinstance(text, str):
             text = str(text, json.detect_encoding(start), "surrogateescape")
-        text = text.removeprefix("\ufeff")
-        try:
-            return _loads(text)
-        except json.JSONDecodeError:
-            pass
-        try:
-            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
-            return _loads(strict)
-        except json.JSONDecodeError:
-            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
-            return _loads(strict)
+        value, text = _loads_dialect(text.removeprefix("\ufeff"))
+        # Only now, since a comment may hold any bytes.
+        stray = start and not text.isascii() and _pattern(_STRAY_BYTE).search(text)
+        if not stray:
+            return value
+        line = text.count("\n", 0, stray.start()) + 1
+        reason = f"line {line}: this is not UTF-8; save the file in that encoding"
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
     except RecursionError:
@@ -2319,7 +2338,7 @@ class _RecordReader(_Cursor):
         if size < 0:
             return self.flaw(f"the size comes to {_brief(size)} bytes", name)
         where = "the data" if self.stop == len(self.data) else "the span around it"
-        reason = f"needs {_brief(size)} bytes, but {where} has {self.remaining} left"
+        reason = f"needs {_byte_count(size)}, but {where} has {self.remaining} left"
         return self.flaw(reason, name)
 
     def take(self, name: str, count: int | None, width: int = 1) -> memoryview:
@@ -2384,7 +2403,8 @@ class _RecordReader(_Cursor):
     def close(self, name: str, outer: int) -> None:
         left = (self.stop if self.end == _UNBOUNDED else self.end) - self.position
         if left > 0:
-            raise self.flaw(f"its size leaves {left} bytes that no field takes", name)
+            reason = f"its size leaves {_byte_count(left)} that no field takes"
+            raise self.flaw(reason, name)
         self.end = outer
         self.stop = (
             len(self.data) if outer == _UNBOUNDED else min(outer, len(self.data))
@@ -2992,7 +3012,8 @@ def _record_reader(cls: Any, source: Any, offset: int) -> _RecordReader:
 def _arguments(cls: Any, arguments: dict[str, int]) -> dict[str, int]:
     names = cls._view._parameters
     if (names or arguments) and sorted(arguments) != sorted(names):
-        raise TypeError(f"{cls.__name__} takes the arguments ({', '.join(names)})")
+        wanted, given = ", ".join(names), ", ".join(arguments)
+        raise TypeError(f"{cls.__name__} takes the arguments ({wanted}), not ({given})")
     return {name: arguments[name] for name in names} if names else arguments
 
 
@@ -3004,7 +3025,7 @@ def _decode_file(cls: Any, reader: _RecordReader, arguments: dict[str, int]) -> 
         raise reader.error(failure, "", cls.__name__) from None
     if reader.position < reader.stop:
         rest, offset = reader.data[reader.position :], reader.origin + reader.position
-        note = f"{len(rest)} bytes at offset {offset}, after the last field"
+        note = f"{_byte_count(len(rest))} at offset {offset}, after the last field"
         record._extras = (_Unknown("", note, rest),)
     return record
 
@@ -3261,7 +3282,8 @@ class _StoredText(_Stored[str]):
         data = _STRING.convert(value).encode("utf-8", "surrogateescape")
         length = self.length(record, at) if self.length else len(data)
         if len(data) > length:
-            writer.object(f"takes {len(data)} bytes, but has room for {_brief(length)}")
+            size = _byte_count(len(data))
+            writer.object(f"takes {size}, but has room for {_brief(length)}")
         writer.put(data + _zeros(max(length - len(data), 0)))
         if self.length is None:
             writer.greedy = writer.where()
@@ -3775,7 +3797,7 @@ def _note_stray(
     stray = reader.data[start:stop]
     for block in _blocks(stray):
         if block.tobytes().strip(b"\0"):
-            size = f"{stop - start} bytes at offset {reader.origin + start}"
+            size = f"{_byte_count(stop - start)} at offset {reader.origin + start}"
             note = f"{size}, {side} the buffer's known objects"
             root._extras += (_Unknown("", note, stray),)
             return
@@ -3980,7 +4002,7 @@ class _StoredGap(_Stored[_Gap]):
         elif fits and (measure or self.closes):
             size = kept  # The file says how long this gap is, so any length will do.
         if size < 0:
-            writer.object(f"what comes before is {_brief(-size)} bytes too long")
+            writer.object(f"what comes before is {_byte_count(-size)} too long")
         elif size != kept:
             writer.pad(_zeros(size))
         else:

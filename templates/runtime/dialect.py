@@ -10,6 +10,7 @@ from .errors import DecodeError, _brief, _lookalike, _Mistake
 
 _BARE = chr(0xD800)  # Starts a word that had no quotes; no real string can start so.
 _COMMENT = r"//[^\r\n]*(?![^\r\n])|/\*(?:[^*]|\*(?!/))*\*/"
+_STRAY_BYTE = r"[\udc80-\udcff]"
 _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
@@ -124,6 +125,22 @@ def _loads(text: str) -> Any:
     return value
 
 
+def _loads_dialect(text: str) -> tuple[Any, str]:
+    """The value, and the strict text that it came from."""
+    import json
+
+    try:
+        return _loads(text), text
+    except json.JSONDecodeError:
+        pass
+    try:
+        strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+        return _loads(strict), strict
+    except json.JSONDecodeError:
+        strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
+        return _loads(strict), strict
+
+
 def _parse(text: str | bytes) -> Any:
     import json
 
@@ -131,17 +148,13 @@ def _parse(text: str | bytes) -> Any:
     try:
         if not isinstance(text, str):
             text = str(text, json.detect_encoding(start), "surrogateescape")
-        text = text.removeprefix("\ufeff")
-        try:
-            return _loads(text)
-        except json.JSONDecodeError:
-            pass
-        try:
-            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
-            return _loads(strict)
-        except json.JSONDecodeError:
-            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
-            return _loads(strict)
+        value, text = _loads_dialect(text.removeprefix("\ufeff"))
+        # Only now, since a comment may hold any bytes.
+        stray = start and not text.isascii() and _pattern(_STRAY_BYTE).search(text)
+        if not stray:
+            return value
+        line = text.count("\n", 0, stray.start()) + 1
+        reason = f"line {line}: this is not UTF-8; save the file in that encoding"
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
     except RecursionError:

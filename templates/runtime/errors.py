@@ -47,7 +47,13 @@ def _brief(value: object) -> str:
 
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
+    if isinstance(value, memoryview):
+        return f"a buffer of {_byte_count(value.nbytes)}"
     return reprlib.repr(value)
+
+
+def _byte_count(count: int) -> str:
+    return "1 byte" if count == 1 else f"{_brief(count)} bytes"
 
 
 def _expected(what: str, value: object) -> _Mistake:

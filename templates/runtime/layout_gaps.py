@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .errors import _brief
+from .errors import _brief, _byte_count
 from .kinds import _ArrayLike, _Field, _Json, _new
 from .layout_parts import _Stored
 from .layout_reader import _UNBOUNDED, _Cursor, _RecordReader
@@ -127,7 +127,7 @@ class _StoredGap(_Stored[_Gap]):
         elif fits and (measure or self.closes):
             size = kept  # The file says how long this gap is, so any length will do.
         if size < 0:
-            writer.object(f"what comes before is {_brief(-size)} bytes too long")
+            writer.object(f"what comes before is {_byte_count(-size)} too long")
         elif size != kept:
             writer.pad(_zeros(size))
         else:

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
-from .errors import DecodeError, _brief, _joined, _lookalike, _Mistake
+from .errors import DecodeError, _brief, _byte_count, _joined, _lookalike, _Mistake
 from .kinds import _T, _new
 from .limits import _FREE_WORK, _MAX_DEPTH, _TOO_DEEP
 from .scalars import _Scalar
@@ -115,7 +115,7 @@ class _RecordReader(_Cursor):
         if size < 0:
             return self.flaw(f"the size comes to {_brief(size)} bytes", name)
         where = "the data" if self.stop == len(self.data) else "the span around it"
-        reason = f"needs {_brief(size)} bytes, but {where} has {self.remaining} left"
+        reason = f"needs {_byte_count(size)}, but {where} has {self.remaining} left"
         return self.flaw(reason, name)
 
     def take(self, name: str, count: int | None, width: int = 1) -> memoryview:
@@ -180,7 +180,8 @@ class _RecordReader(_Cursor):
     def close(self, name: str, outer: int) -> None:
         left = (self.stop if self.end == _UNBOUNDED else self.end) - self.position
         if left > 0:
-            raise self.flaw(f"its size leaves {left} bytes that no field takes", name)
+            reason = f"its size leaves {_byte_count(left)} that no field takes"
+            raise self.flaw(reason, name)
         self.end = outer
         self.stop = (
             len(self.data) if outer == _UNBOUNDED else min(outer, len(self.data))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from types import GenericAlias
 from typing import Any, ClassVar, Generic, TypeVar
 
-from .errors import DecodeError, EncodeError, _expected, _Mistake
+from .errors import DecodeError, EncodeError, _byte_count, _expected, _Mistake
 from .kinds import _T, _as_bytes, _Buffer, _Json, _Kind, _new
 from .layout_parts import _Item, _Part, _Span
 from .layout_reader import _FLAWS, _NO_QUOTIENT, _Budget, _Cursor, _RecordReader
@@ -125,7 +125,8 @@ def _record_reader(cls: Any, source: Any, offset: int) -> _RecordReader:
 def _arguments(cls: Any, arguments: dict[str, int]) -> dict[str, int]:
     names = cls._view._parameters
     if (names or arguments) and sorted(arguments) != sorted(names):
-        raise TypeError(f"{cls.__name__} takes the arguments ({', '.join(names)})")
+        wanted, given = ", ".join(names), ", ".join(arguments)
+        raise TypeError(f"{cls.__name__} takes the arguments ({wanted}), not ({given})")
     return {name: arguments[name] for name in names} if names else arguments
 
 
@@ -137,7 +138,7 @@ def _decode_file(cls: Any, reader: _RecordReader, arguments: dict[str, int]) -> 
         raise reader.error(failure, "", cls.__name__) from None
     if reader.position < reader.stop:
         rest, offset = reader.data[reader.position :], reader.origin + reader.position
-        note = f"{len(rest)} bytes at offset {offset}, after the last field"
+        note = f"{_byte_count(len(rest))} at offset {offset}, after the last field"
         record._extras = (_Unknown("", note, rest),)
     return record
 

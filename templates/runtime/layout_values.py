@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, overload
 
-from .errors import EncodeError, _brief, _joined, _Mistake
+from .errors import EncodeError, _brief, _byte_count, _joined, _Mistake
 from .kinds import _T
 from .layout_parts import _Stored
 from .layout_reader import _Cursor, _RecordReader
@@ -70,7 +70,8 @@ class _StoredText(_Stored[str]):
         data = _STRING.convert(value).encode("utf-8", "surrogateescape")
         length = self.length(record, at) if self.length else len(data)
         if len(data) > length:
-            writer.object(f"takes {len(data)} bytes, but has room for {_brief(length)}")
+            size = _byte_count(len(data))
+            writer.object(f"takes {size}, but has room for {_brief(length)}")
         writer.put(data + _zeros(max(length - len(data), 0)))
         if self.length is None:
             writer.greedy = writer.where()

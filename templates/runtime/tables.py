@@ -7,7 +7,7 @@ from types import GenericAlias
 from typing import Any, ClassVar, Generic, TypeVar
 
 from .collector import _LARGE_INPUT, _uncollected
-from .errors import DecodeError, _lookalike
+from .errors import DecodeError, _byte_count, _lookalike
 from .kinds import _T, _as_bytes, _Buffer, _new
 from .limits import _TOO_DEEP
 from .memory import _Index
@@ -183,7 +183,7 @@ def _note_stray(
     stray = reader.data[start:stop]
     for block in _blocks(stray):
         if block.tobytes().strip(b"\0"):
-            size = f"{stop - start} bytes at offset {reader.origin + start}"
+            size = f"{_byte_count(stop - start)} at offset {reader.origin + start}"
             note = f"{size}, {side} the buffer's known objects"
             root._extras += (_Unknown("", note, stray),)
             return

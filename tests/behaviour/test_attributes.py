@@ -171,6 +171,12 @@ def test_wide_offsets(zoo):
             zoo.Far.create(buffers.patched(data, place + 4, "I", 0x80000000))
 
 
+@pytest.mark.parametrize("value", [1e300, [0.1, -1e39], {"a": 3.4028234663852886e38}])
+def test_flexbuffer_takes_doubles_beyond_a_float(zoo, value):
+    extras = zoo.Extras.create_text(json.dumps({"settings": value}))
+    assert flexbuffers.Loads(bytes(extras.settings)) == value
+
+
 def test_flexbuffer_takes_every_64_bit_integer_from_json(zoo):
     value = [-(2**63), 2**63 - 1, 2**63, {"top": 2**64 - 1}]
     extras = zoo.Extras.create_text(json.dumps({"settings": value}))

@@ -39,6 +39,17 @@ def test_latin_1_in_a_comment(zoo):
     assert zoo.Leaf.create_text(b"// caf\xe9\n{n: 1}") == zoo.Leaf(n=1)
 
 
+@pytest.mark.parametrize("text", [b'{\n"name": "caf\xe9"}', b"//\xe9\n{name: '\xe9'}"])
+def test_latin_1_in_a_string_is_refused(zoo, text):
+    with pytest.raises(zoo.DecodeError, match="line 2: this is not UTF-8; [^;]*$"):
+        zoo.Leaf.create_text(text)
+
+
+def test_a_stray_byte_may_be_given_as_an_escape(zoo):
+    text = "{name: 'é \\xe9 \\udce9'}".encode()
+    assert zoo.Leaf.create_text(text).name == "é \udce9 \udce9"
+
+
 def test_syntax_error_names_the_line(zoo):
     with pytest.raises(zoo.DecodeError, match=r"line 4\b"):
         zoo.Leaf.create_text('/* one\n two */ {\n  name: "a",\n  n: @\n}')

@@ -220,7 +220,7 @@ def test_a_span_may_hold_its_own_size(layout):
 
 def test_bytes_that_no_field_takes_are_never_dropped_silently(layout):
     module = layout("record R { size: ubyte; a: ubyte (size: size); }")
-    with pytest.raises(module.DecodeError, match="a: its size leaves 1 bytes"):
+    with pytest.raises(module.DecodeError, match="a: its size leaves 1 byte that"):
         module.R.create(b"\2ab")
     r = module.R.create(b"\1amore")
     assert [note.data for note in module.unknown(r)] == [b"more"]

@@ -164,7 +164,13 @@ def _brief(value: object) -> str:
 
     if isinstance(value, int) and value.bit_length() > 128:
         return "a huge number"
+    if isinstance(value, memoryview):
+        return f"a buffer of {_byte_count(value.nbytes)}"
     return reprlib.repr(value)
+
+
+def _byte_count(count: int) -> str:
+    return "1 byte" if count == 1 else f"{_brief(count)} bytes"
 
 
 def _expected(what: str, value: object) -> _Mistake:
@@ -195,6 +201,7 @@ def _lookalike(start: bytes) -> str:
 
 _BARE = chr(0xD800)  # Starts a word that had no quotes; no real string can start so.
 _COMMENT = r"//[^\r\n]*(?![^\r\n])|/\*(?:[^*]|\*(?!/))*\*/"
+_STRAY_BYTE = r"[\udc80-\udcff]"
 _NUMBER = (
     r"[-+]?(?:0x[\da-f]+(?:(?:\.[\da-f]*)?p[-+]?\d+)?"
     r"|(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?|nan|inf(?:inity)?)"
@@ -309,6 +316,22 @@ def _loads(text: str) -> Any:
     return value
 
 
+def _loads_dialect(text: str) -> tuple[Any, str]:
+    """The value, and the strict text that it came from."""
+    import json
+
+    try:
+        return _loads(text), text
+    except json.JSONDecodeError:
+        pass
+    try:
+        strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
+        return _loads(strict), strict
+    except json.JSONDecodeError:
+        strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
+        return _loads(strict), strict
+
+
 def _parse(text: str | bytes) -> Any:
     import json
 
@@ -316,17 +339,13 @@ def _parse(text: str | bytes) -> Any:
     try:
         if not isinstance(text, str):
             text = str(text, json.detect_encoding(start), "surrogateescape")
-        text = text.removeprefix("\ufeff")
-        try:
-            return _loads(text)
-        except json.JSONDecodeError:
-            pass
-        try:
-            strict = _pattern(_TOKEN.replace("BULK", _BULK)).sub(_strict, text)
-            return _loads(strict)
-        except json.JSONDecodeError:
-            strict = _pattern(_TOKEN.replace("BULK", "")).sub(_strict, text)
-            return _loads(strict)
+        value, text = _loads_dialect(text.removeprefix("\ufeff"))
+        # Only now, since a comment may hold any bytes.
+        stray = start and not text.isascii() and _pattern(_STRAY_BYTE).search(text)
+        if not stray:
+            return value
+        line = text.count("\n", 0, stray.start()) + 1
+        reason = f"line {line}: this is not UTF-8; save the file in that encoding"
     except json.JSONDecodeError as error:
         reason = f"line {error.lineno}: invalid JSON: {error.msg.removesuffix(' at')}"
     except RecursionError:
@@ -2471,7 +2490,7 @@ def _note_stray(
     stray = reader.data[start:stop]
     for block in _blocks(stray):
         if block.tobytes().strip(b"\0"):
-            size = f"{stop - start} bytes at offset {reader.origin + start}"
+            size = f"{_byte_count(stop - start)} at offset {reader.origin + start}"
             note = f"{size}, {side} the buffer's known objects"
             root._extras += (_Unknown("", note, stray),)
             return
