@@ -97,6 +97,8 @@ def _expand(entry: str, folder: Path) -> list[Path]:
     if "*" not in entry:
         return [find_schema(entry, folder)]
     matches = sorted(glob.glob(entry, root_dir=folder, recursive=True))
+    if entry.endswith("*"):  # That fits folders and notes too.
+        matches = [match for match in matches if match.endswith((".fbs", ".layout"))]
     if not matches:
         raise Failure(f"no schema matches {entry!r}")
     return [folder / match for match in matches]

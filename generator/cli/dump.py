@@ -8,10 +8,11 @@ import click
 
 from ..data.formats import Format
 from ..data.recognition import recognise
+from ..errors import Failure
 from .options import example
 from .progress import Progress
 from .reading import format_options
-from .streams import FILE, about, display_name, read_data, writing
+from .streams import FILE, about, display_name, is_same_file, read_data, writing
 from .terminal import report
 
 
@@ -42,6 +43,9 @@ def dump(
     with about(file), Progress("decoding", enabled=not to_terminal) as progress:
         format = format or recognise(data, file)
         root = format.decode(data)
+        unread = format.unread(data)
+        if (unread or format.keywords.get("offset")) and is_same_file(file, output):
+            raise Failure("only a part of it is read, so the JSON cannot replace it")
         progress.step = "writing JSON"
         with writing(output) as stream:
 
@@ -52,7 +56,10 @@ def dump(
 
             format.write_text(root, write, None if compact else 2, drop_unknown)
             write("\n" if compact else "")
-    if has_unknown:
+    if unread:
+        report("warning", f"{display_name(file)}: one buffer was read; {unread}")
+    # A flexbuffer may have such a key of its own.
+    if has_unknown and not drop_unknown and format.module.unknown(root):
         report(
             "warning",
             f"{display_name(file)} holds data that the schema does not describe. "

@@ -66,6 +66,8 @@ def generate(
     """
     if output == Path("-"):
         raise click.UsageError("-o takes a folder or FILE.py, not standard output.")
+    if depfile == Path("-"):
+        raise click.UsageError("--depfile takes a file, not standard output.")
     if schemas:
         targets = [Target(tuple(map(schema_path, schemas)), output or Path(), include)]
         settings_files = []

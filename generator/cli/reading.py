@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import wraps
@@ -15,6 +16,12 @@ from ..data.formats import Format, format_of
 from .options import include_option, schema_path
 
 Command = Callable[..., None]
+
+
+def _offset(text: str) -> int:
+    if not re.fullmatch(r"[0-9]+|0[xX][0-9a-fA-F]+", text):
+        raise ValueError(f"{text!r} is not a number of bytes, such as 4096 or 0x1000")
+    return int(text, 10 if text.isdigit() else 16)
 
 
 def format_options(*, reads_binary: bool) -> Callable[[Command], Command]:
@@ -40,8 +47,8 @@ def format_options(*, reads_binary: bool) -> Callable[[Command], Command]:
             click.option(
                 "--offset",
                 metavar="N",
-                type=click.IntRange(0),
-                help="Start N bytes into the file.",
+                type=_offset,
+                help="Start N bytes into the file; 0x for hex.",
             ),
             click.option(
                 "--ignore-identifier",

@@ -18,7 +18,7 @@ from ..data.summaries import Style, Text, sketch
 from ..errors import Failure
 from .options import example
 from .reading import format_options
-from .streams import FILE, about, read_data, refuse_terminal, writing
+from .streams import FILE, about, is_same_file, read_data, refuse_terminal, writing
 from .terminal import byte_size, printable
 
 _STYLES: dict[Style, dict[str, Any]] = {
@@ -75,6 +75,8 @@ def show(
         if not steps:
             raise click.UsageError("--raw needs the PATH of a vector.")
         refuse_terminal(raw, "--raw")
+        if is_same_file(file, raw):
+            raise click.UsageError("--raw would replace FILE with a part of itself.")
     data = read_data(file)
     with about(file):
         format = format or recognise(data, file)
@@ -106,6 +108,8 @@ def _lines(node: nodes.Node, limits: Limits, caption: str) -> Iterator[Text]:
         yield from number_rows(node, limits)
     elif isinstance(node, nodes.Object | nodes.Vector):
         yield from _tree(node, limits, caption)
+    elif isinstance(node, nodes.Absent) and (reason := nodes.why_unread(node)):
+        yield [(f"! unknown data: {reason}", "alarm")]
     else:
         yield sketch(node, limits.columns)
 

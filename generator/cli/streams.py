@@ -17,6 +17,7 @@ from ..errors import Failure
 from ..files import replacing
 
 FILE = click.Path(allow_dash=True, readable=False)
+_STDOUT = 1
 
 
 def display_name(name: str) -> str:
@@ -49,13 +50,23 @@ def refuse_terminal(name: str, option: str) -> None:
         )
 
 
+def is_same_file(first: str | int, second: str) -> bool:
+    try:
+        return os.path.samestat(os.stat(first), os.stat(second))
+    except OSError:
+        return False
+
+
 @contextmanager
 def writing(name: str) -> Iterator[BinaryIO]:
     """Yields the output. A file is replaced only if the block ends well."""
-    if name == "-":
+    # Replacing what /dev/stdout leads to would undo a shell's `>>`.
+    if name == "-" or is_same_file(_STDOUT, name):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
+    if name.lower().endswith((".fbs", ".layout")) and os.path.isfile(name):
+        raise Failure(f"{name} is a schema, so it will not be replaced with data")
     # Ending by an exception lets the unfinished file be deleted.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

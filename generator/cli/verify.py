@@ -62,7 +62,8 @@ def _check(file: str, format: Format | None, strict: bool) -> tuple[bool, str]:
         findings.append(f"unknown data: {_some(unknown)}")
     if wrong or (strict and unknown):
         return False, "; ".join(findings)
-    return True, ", with ".join([format.name, *findings])
+    details, unread = ", with ".join([format.name, *findings]), format.unread(data)
+    return True, f"{details}; {unread}" if unread else details
 
 
 def _some(findings: Sequence[object]) -> str:

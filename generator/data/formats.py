@@ -53,6 +53,14 @@ class Format:
         with self.failing():
             return self.root.view(data, **self.keywords)
 
+    def unread(self, data: Buffer) -> str:
+        """Describes what follows a size-prefixed buffer, such as more of a stream."""
+        if not self.keywords.get("size_prefixed"):
+            return ""
+        start = self.keywords.get("offset", 0) + 4
+        end = start + int.from_bytes(data[start - 4 : start], "little")
+        return f"the file goes on at --offset {end}" if end < len(data) else ""
+
     def write_text(
         self,
         value: Any,

@@ -205,6 +205,9 @@ class Vector(Node):
             return self.element(self.indexes[step])
         if not self.indexes:
             raise Failure(f"{self.path} is empty")
+        if len(self) < len(self.value):
+            valid = f"[0] to [{len(self) - 1}]"
+            raise Failure(f"this slice of {self.path} has only the elements {valid}")
         valid = f"{self.path}[0] to {self.path}[{len(self) - 1}]"
         raise Failure(f"{self.path} has no element {step!r}; it has {valid}")
 
@@ -222,6 +225,11 @@ class Vector(Node):
 
 
 class Flexbuffer(Vector):
+    def child(self, step: Step) -> Node:
+        if isinstance(step, str):
+            raise Failure(f"{self.path} is a flexbuffer, which a path cannot enter")
+        return super().child(step)
+
     @cached_property
     def text(self) -> str | None:
         """Its JSON, if it has any and is short."""
@@ -288,3 +296,10 @@ def unknown_data(node: Node) -> list[tuple[str, str]]:
         for path, reason in notes
         if (index := element.match(path)) and int(index[1]) in node.indexes
     ]
+
+
+def why_unread(node: Absent) -> str:
+    """For a union that reads as absent because its member is unknown, the reason."""
+    if not hasattr(node.kind, "resolve") or isinstance(node.kind.resolve(), type):
+        return ""
+    return dict(unknown_data(node)).get(node.path, "")

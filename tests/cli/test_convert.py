@@ -106,6 +106,43 @@ def test_root_include_size_prefix_and_offset(flatbind):
     assert "Did you mean 'Book'?" in error
 
 
+def test_the_rest_of_a_stream_is_not_passed_over_silently(flatbind):
+    one = shop.module().Shop(name="One").encode(size_prefixed=True)
+    write("stream", one + shop.module().Shop(name="Two").encode(size_prefixed=True))
+    options, rest = "-s shop.fbs --size-prefixed", f"--offset {len(one)}"
+    assert rest in flatbind(f"dump stream {options}").stderr
+    assert rest in flatbind(f"verify stream {options}").output
+    last = flatbind(f"dump stream {options} --offset {len(one):#x}")
+    assert "Two" in last.stdout and not last.stderr
+    before = snapshot()
+    for line in (options, f"{options} {rest}"):
+        assert "only a part" in flatbind(f"dump stream {line} -o stream", 1).stderr
+    assert snapshot() == before
+
+
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        ("dump shop.bin -o shop.fbs", 1),
+        ("pack shop.json -o shop.fbs", 1),
+        ("show shop.bin prices --raw shop.fbs", 1),
+        ("show shop.bin prices --raw ./shop.bin", 2),
+    ],
+)
+def test_a_slip_in_the_output_costs_no_file(flatbind, line, status):
+    shop.stock()
+    write("shop.json", "{}")
+    before = snapshot()
+    assert "replace" in flatbind(f"{line} -s shop.fbs", status).stderr
+    assert snapshot() == before
+
+
+def test_a_key_in_a_flexbuffer_is_not_unknown_data(flatbind):
+    shop.module()
+    flatbind("pack - -s shop.fbs -o shop.bin", input='{extra: {"$unknown": 1}}')
+    assert not flatbind("dump shop.bin -s shop.fbs").stderr
+
+
 def test_a_missing_identifier_names_the_option_that_reads_on(flatbind):
     write("shop.bin", shop.stock().replace(b"SHOP", b"MALL"))
     assert "--ignore-identifier" in flatbind("dump shop.bin -s shop.fbs", 1).stderr
@@ -113,7 +150,13 @@ def test_a_missing_identifier_names_the_option_that_reads_on(flatbind):
 
 
 @pytest.mark.parametrize(
-    "line", ["dump x --root A", "dump x -s k210 --size-prefixed", "pack x -o y"]
+    "line",
+    [
+        "dump x --root A",
+        "dump x -s k210 --size-prefixed",
+        "pack x -o y",
+        "dump x -s k210 --offset 4k",
+    ],
 )
 def test_options_that_make_no_sense_are_wrong_usage(flatbind, line):
     assert "Usage:" in flatbind(line, 2).stderr

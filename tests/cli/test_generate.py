@@ -226,4 +226,5 @@ def test_a_path_that_make_would_misread_is_refused(flatbind, folder):
 
 def test_a_dash_as_the_output_makes_no_folder(flatbind):
     assert "not standard output" in flatbind("generate armnn -o -", 2).stderr
+    assert "not standard output" in flatbind("generate armnn --depfile -", 2).stderr
     assert not Path("-").exists()

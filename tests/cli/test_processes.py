@@ -94,6 +94,13 @@ def test_a_full_disk_leaves_the_old_file_whole(line):
     assert snapshot() == before
 
 
+def test_standard_output_by_name_is_appended_to():
+    shop.stock()
+    log = write("log", "earlier\n")
+    run("sh", "-c", "flatbind dump shop.bin -s shop.fbs -o /dev/stdout >> log")
+    assert log.read_text().startswith('earlier\n{\n  "name": "Corner"')
+
+
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 @pytest.mark.parametrize("command", ["dump", "show", "verify"])
 def test_a_full_standard_output_is_reported_once(command):

@@ -41,6 +41,15 @@ def test_every_target_is_built_from_any_subfolder(flatbind, project, monkeypatch
     flatbind("generate --check")
 
 
+@pytest.mark.parametrize("pattern", ["schemas/*", "schemas/**"])
+def test_an_open_pattern_takes_only_schemas(flatbind, project, pattern):
+    write("schemas/notes/README.md", "# Notes")
+    write("schemas/README.md", "# Schemas")
+    write("pyproject.toml", SETTINGS.replace("schemas/*.fbs", pattern))
+    flatbind("generate")
+    assert sorted(path.stem for path in Path("src").iterdir()) == ["a", "b", "c"]
+
+
 def test_settings_saved_on_windows_are_read(flatbind, project):
     write("pyproject.toml", "\ufeff" + SETTINGS.replace("\n", "\r\n"))
     assert "wrote lib/both.py" in flatbind("generate").output

@@ -87,6 +87,8 @@ def test_a_long_vector_is_cut_unless_all_is_asked_for(show):
         ("items[0].sise", "Did you mean 'size'?\nIts fields: name, size, detail_type,"),
         ("items[2]", "it has items[0] to items[1]"),
         ("items.name", "it has items[0] to items[1]"),
+        ("items[0:1].name", "this slice of items has only the elements [0] to [0]"),
+        ("extra.key", "extra is a flexbuffer"),
         ("[0]", "Shop is not a list"),
         ("sizes[0]", "sizes is empty"),
         ("next.name", "next is absent"),
@@ -191,3 +193,14 @@ def test_a_bundled_format_needs_no_part_of_the_generator(tmp_path):
         "print({'lark', 'jinja2', 'black'} & set(sys.modules))"
     )
     assert run(sys.executable, "-c", code, cwd=tmp_path) == "7\nset()\n"
+
+
+def test_an_unknown_member_is_not_called_absent(show):
+    shop.module()
+    newer = shop.module(
+        shop.SCHEMA.replace("Book, Tool", "Book, Tool, Item"), "new.fbs"
+    )
+    items = [newer.Item(name="a", detail=newer.Item(name="")), newer.Item(name="b")]
+    write("shop.bin", newer.Shop(items=items).encode())
+    assert "Detail has no member with tag 3" in show("items[0].detail").output
+    assert show("items[1].detail").output == "absent\n"
