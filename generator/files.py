@@ -9,7 +9,11 @@ if TYPE_CHECKING:
 else:
     from .templates.runtime.files import _replacing as replacing
 
-__all__ = ["replacing", "short_path"]
+__all__ = ["has_schema_suffix", "replacing", "short_path"]
+
+
+def has_schema_suffix(name: str) -> bool:
+    return name.lower().endswith((".fbs", ".layout"))
 
 
 def short_path(path: Path) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from .bundled import find_schema
 from .errors import Failure, suggestion
-from .files import short_path
+from .files import has_schema_suffix, short_path
 from .targets import Target
 
 _TARGET_KEYS = ("schemas", "output", "include")
@@ -98,7 +98,7 @@ def _expand(entry: str, folder: Path) -> list[Path]:
         return [find_schema(entry, folder)]
     matches = sorted(glob.glob(entry, root_dir=folder, recursive=True))
     if entry.endswith("*"):  # That fits folders and notes too.
-        matches = [match for match in matches if match.endswith((".fbs", ".layout"))]
+        matches = list(filter(has_schema_suffix, matches))
     if not matches:
         raise Failure(f"no schema matches {entry!r}")
     return [folder / match for match in matches]

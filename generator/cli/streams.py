@@ -14,7 +14,7 @@ import click
 
 from ..data.formats import Buffer
 from ..errors import Failure
-from ..files import replacing
+from ..files import has_schema_suffix, replacing
 
 FILE = click.Path(allow_dash=True, readable=False)
 _STDOUT = 1
@@ -65,7 +65,7 @@ def writing(name: str) -> Iterator[BinaryIO]:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
-    if name.lower().endswith((".fbs", ".layout")) and os.path.isfile(name):
+    if has_schema_suffix(name) and os.path.isfile(name):
         raise Failure(f"{name} is a schema, so it will not be replaced with data")
     # Ending by an exception lets the unfinished file be deleted.
     before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -45,6 +45,7 @@ def test_every_target_is_built_from_any_subfolder(flatbind, project, monkeypatch
 def test_an_open_pattern_takes_only_schemas(flatbind, project, pattern):
     write("schemas/notes/README.md", "# Notes")
     write("schemas/README.md", "# Schemas")
+    Path("schemas/b.fbs").rename("schemas/b.FBS")
     write("pyproject.toml", SETTINGS.replace("schemas/*.fbs", pattern))
     flatbind("generate")
     assert sorted(path.stem for path in Path("src").iterdir()) == ["a", "b", "c"]
