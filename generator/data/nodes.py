@@ -302,4 +302,9 @@ def why_unread(node: Absent) -> str:
     """For a union that reads as absent because its member is unknown, the reason."""
     if not hasattr(node.kind, "resolve") or isinstance(node.kind.resolve(), type):
         return ""
+    if isinstance(node.parent, Object):  # With nothing stored, spare decoding it.
+        view = node.parent.value
+        slot = next(f.slot for f in view._class._spec.fields if f.kind is node.kind)
+        if not view._offsets[slot]:
+            return ""
     return dict(unknown_data(node)).get(node.path, "")

@@ -204,3 +204,11 @@ def test_an_unknown_member_is_not_called_absent(show):
     write("shop.bin", newer.Shop(items=items).encode())
     assert "Detail has no member with tag 3" in show("items[0].detail").output
     assert show("items[1].detail").output == "absent\n"
+
+
+def test_an_absent_union_is_shown_without_reading_its_neighbours(show):
+    module = shop.module()
+    data = module.Shop(items=[module.Item(name="item")]).encode()
+    write("shop.bin", data.replace(b"\4\0\0\0item", b"\xff\xff\0\0item"))
+    show("items[0].name", 1)
+    assert show("items[0].detail").output == "absent\n"
