@@ -40,10 +40,13 @@ def check_python_names(comparison: Comparison) -> None:
             elif isinstance(member, layout_model.Computed) and key not in new_members:
                 message = f"{before}.{key} was removed"
                 comparison.report(Rule.ATTRIBUTE_CHANGED, member, new, message)
-        parameters = (getattr(each, "parameters", ()) for each in (old, new))
-        if len({tuple(sorted(p.name for p in each)) for each in parameters}) > 1:
+        if _parameter_names(old) != _parameter_names(new):
             message = f"{before} takes other parameters, which callers give by name"
             comparison.report(Rule.ATTRIBUTE_CHANGED, old, new, message)
+
+
+def _parameter_names(declaration: model.Declaration) -> set[str]:
+    return {each.name for each in getattr(declaration, "parameters", ())}
 
 
 def _members(declaration: model.Declaration) -> dict[str, model.Element]:

@@ -151,8 +151,8 @@ class _Flex(_Numbers[memoryview]):
         builder = _flexbuffers().Builder(share_strings=True)
         signed, unsigned = builder.Int, builder.UInt  # `Add` alone uses only the first.
         builder.Int = lambda value: (signed if value < 1 << 63 else unsigned)(value)
-        real = builder.Float  # Left to choose a width, it overflows on a large double.
-        builder.Float = lambda value: real(value, 8 * (3e38 < abs(value) < math.inf))
+        real = builder.Float  # Width 0 lets it choose, but a large double overflows.
+        builder.Float = lambda x: real(x, 8 if 3e38 < abs(x) < math.inf else 0)
         try:
             builder.Add(_flex_value(json))
             return memoryview(builder.Finish())
